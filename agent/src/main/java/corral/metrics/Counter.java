@@ -1,0 +1,27 @@
+package corral.metrics;
+
+/** What is counted for each rule. Every counter only grows. */
+public enum Counter {
+  HITS("Reads that found their entry"),
+  MISSES("Reads that did not find their entry at first"),
+  WRITES("Writes and deletes of the rule's keys"),
+  LOADS("Loads that ran: calls of the loader or, where none is named, misses handed to the host"),
+  LOADS_SAVED("Loads that did not run; in observe mode, that would not have"),
+  WAITS("Calls that waited for another caller's load"),
+  WAITS_RAN_OUT("Waits that ended at max-wait"),
+  SLOW_LOADS("Loads that outlasted max-wait"),
+  STALE_FILLS_STOPPED("Fills that were deleted because their key changed during the load"),
+  ABSENCES_REMEMBERED("Loader calls skipped under negative-ttl"),
+  REFRESHES("Entries reloaded before they expired"),
+  READS_OUTSIDE_SITE("Misses left alone because they came from outside the named site");
+
+  private final String help;
+
+  Counter(String help) {
+    this.help = help;
+  }
+
+  public String help() {
+    return help;
+  }
+}
