@@ -1,0 +1,73 @@
+package corral.config;
+
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The settings in force. Immutable. */
+public final class Config {
+  public static final Config EMPTY =
+      new Config(Mode.OFF, Collections.<Rule>emptyList(), new KeyIndex(), 0, "127.0.0.1");
+
+  /** How a Java-serialized string starts. Two bytes of length follow, and then its text. */
+  private static final byte[] SERIALIZED = {(byte) 0xac, (byte) 0xed, 0, 5, 0x74};
+
+  private static final int SERIALIZED_HEADER = SERIALIZED.length + 2;
+
+  private final Mode mode;
+  private final List<Rule> rules;
+  private final KeyIndex index;
+  private final int metricsPort;
+  private final String metricsAddress;
+
+  Config(Mode mode, List<Rule> rules, KeyIndex index, int metricsPort, String metricsAddress) {
+    this.mode = mode;
+    this.rules = Collections.unmodifiableList(rules);
+    this.index = index;
+    this.metricsPort = metricsPort;
+    this.metricsAddress = metricsAddress;
+  }
+
+  public Mode mode() {
+    return mode;
+  }
+
+  public List<Rule> rules() {
+    return rules;
+  }
+
+  /** The first rule that matches. Every Redis command asks, so this neither allocates nor locks. */
+  public @Nullable Rule ruleFor(byte[] key) {
+    boolean serialized = key.length >= SERIALIZED_HEADER && startsSerialized(key, key.length);
+    return index.find(key, serialized ? SERIALIZED_HEADER : 0);
+  }
+
+  /** False only if this KEYS or SCAN pattern can find no key that is under a rule. */
+  public boolean mayMatch(byte[] redisPattern) {
+    int literal = 0;
+    while (literal < redisPattern.length && "*?[\\".indexOf(redisPattern[literal]) < 0) {
+      literal++;
+    }
+    return index.overlaps(redisPattern, 0, literal)
+        || (startsSerialized(redisPattern, literal)
+            && index.overlaps(redisPattern, SERIALIZED_HEADER, literal - SERIALIZED_HEADER));
+  }
+
+  /** Zero when the endpoint is off. */
+  public int metricsPort() {
+    return metricsPort;
+  }
+
+  public String metricsAddress() {
+    return metricsAddress;
+  }
+
+  private static boolean startsSerialized(byte[] bytes, int length) {
+    for (int i = 0; i < SERIALIZED.length && i < length; i++) {
+      if (bytes[i] != SERIALIZED[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

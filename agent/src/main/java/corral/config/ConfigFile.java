@@ -1,0 +1,34 @@
+package corral.config;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * An agent.properties as it was understood. It is read before the host's main method, so this
+ * package uses no lambda, stream or regular expression: the first of each is slow to link.
+ */
+public final class ConfigFile {
+  private final Config config;
+  private final List<String> problems;
+
+  ConfigFile(Config config, List<String> problems) {
+    this.config = config;
+    this.problems = Collections.unmodifiableList(problems);
+  }
+
+  /** Never throws: a file that cannot be used gives {@link Config#EMPTY} and one problem. */
+  public static ConfigFile read(Path path) {
+    return Snapshot.of(path).parse();
+  }
+
+  /** The rules that are right. Any other wrong setting, the mode included, is off. */
+  public Config config() {
+    return config;
+  }
+
+  /** One line for each mistake, with its place and its mend. */
+  public List<String> problems() {
+    return problems;
+  }
+}

@@ -1,0 +1,146 @@
+package corral.config;
+
+import static java.util.Objects.requireNonNull;
+
+import corral.support.Log;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Turns a file's text into the rules that are right, and a line for each mistake. */
+final class Parser {
+  private static final int MAX_RULES = 1000;
+  private static final int MAX_PROBLEMS = 100;
+
+  private final Section file = new Section("");
+  private final Map<String, Section> sections = new LinkedHashMap<>();
+  private final Map<MethodRef, List<Rule>> rulesByLoader = new HashMap<>();
+  private final List<String> problems = new ArrayList<>();
+  private int unlisted;
+
+  /** Throws where the file is refused as a whole. */
+  ConfigFile parse(String text) throws Mistake {
+    for (Line line : Line.split(text)) {
+      read(line);
+      if (sections.size() > MAX_RULES) {
+        throw new Mistake("has more than 1,000 rules; let one rule list several globs");
+      }
+    }
+    Config config = build();
+    if (unlisted > 0) {
+      problems.add("and " + unlisted + " more mistakes");
+    }
+    return new ConfigFile(config, problems);
+  }
+
+  private void read(Line line) {
+    Key key = new Key(line.key);
+    Section section = key.rule == null ? file : section(key.rule);
+    try {
+      section.set(key.checkedSetting(), line);
+    } catch (Mistake mistake) {
+      section.spoil(key.setting);
+      report(line, String.valueOf(mistake.getMessage()));
+    }
+  }
+
+  private Section section(String name) {
+    String folded = name.toLowerCase(Locale.ROOT);
+    Section section = sections.get(folded);
+    if (section == null) {
+      section = new Section(name);
+      sections.put(folded, section);
+    }
+    return section;
+  }
+
+  private Config build() {
+    List<Rule> rules = new ArrayList<>();
+    KeyIndex index = new KeyIndex();
+    for (Section section : sections.values()) {
+      checkNeeds(section);
+      Rule rule = section.isSpoiled() ? null : new Rule(section, file, rules.size());
+      if (rule != null && claimLoaders(rule, section)) {
+        rules.add(rule);
+      } else {
+        rule = null;
+      }
+      // A wrong rule's keys are left alone: it may be there to keep them from a broader rule.
+      Glob[] globs = (Glob[]) section.get(Setting.KEYS);
+      for (int i = 0; globs != null && i < globs.length; i++) {
+        index.add(globs[i], rule);
+      }
+    }
+    int port =
+        file.isSpoiled(Setting.METRICS_ADDRESS)
+            ? 0
+            : (Integer) file.resolve(Setting.METRICS_PORT, file);
+    String address = (String) file.resolve(Setting.METRICS_ADDRESS, file);
+    return new Config((Mode) file.resolve(Setting.MODE, file), rules, index, port, address);
+  }
+
+  private void checkNeeds(Section section) {
+    boolean isEmpty = section.get(Setting.KEYS) == null && section.get(Setting.LOADER) == null;
+    String prefix = "rule." + section.name + '.';
+    for (Setting setting : Setting.values()) {
+      Line line = section.line(setting);
+      if (line == null) {
+        continue;
+      }
+      Setting lacked = Setting.isOff(section.get(setting)) ? null : section.lacks(setting);
+      if (lacked != null) {
+        section.spoil(setting);
+        report(line, "needs " + prefix + lacked.key + "; add that, or remove this line");
+      } else if (isEmpty && !section.isSpoiled()) {
+        section.spoil(setting);
+        report(line, "this rule protects nothing; add " + prefix + "keys or " + prefix + "loader");
+      }
+    }
+  }
+
+  /**
+   * Rules share a loader only if all have keys, by which a call finds the rule that it is under.
+   */
+  private boolean claimLoaders(Rule rule, Section section) {
+    for (MethodRef loader : rule.loaders()) {
+      for (Rule other : rulesNaming(loader)) {
+        if (!(rule.hasKeys() && other.hasKeys()) && loader.overlapsAny(other.loaders())) {
+          report(
+              requireNonNull(section.line(Setting.LOADER)),
+              "rule "
+                  + other.name()
+                  + " names "
+                  + Mistake.shorten(loader.toString())
+                  + " too; name it in one rule, or give both keys");
+          return false;
+        }
+      }
+    }
+    for (MethodRef loader : rule.loaders()) {
+      List<Rule> naming = rulesNaming(loader);
+      if (!naming.contains(rule)) {
+        naming.add(rule);
+      }
+    }
+    return true;
+  }
+
+  /** The rules so far that name any overload of this method. */
+  private List<Rule> rulesNaming(MethodRef loader) {
+    MethodRef anyOverload = MethodRef.of(loader.className(), loader.methodName());
+    rulesByLoader.putIfAbsent(anyOverload, new ArrayList<Rule>());
+    return requireNonNull(rulesByLoader.get(anyOverload));
+  }
+
+  private void report(Line line, String complaint) {
+    if (problems.size() < MAX_PROBLEMS) {
+      problems.add(
+          Log.oneLine("line " + line.number + ": " + Mistake.shorten(line.key) + ": " + complaint));
+    } else {
+      unlisted++;
+    }
+  }
+}

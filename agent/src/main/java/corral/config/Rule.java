@@ -1,0 +1,122 @@
+package corral.config;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one cache or one loader. What the rule cannot use is off. Immutable. */
+public final class Rule {
+  private final String name;
+  private final int index;
+  private final List<Glob> keys;
+  private final List<MethodRef> sites;
+  private final List<MethodRef> loaders;
+  private final double jitter;
+  private final long maxWaitMillis;
+  private final long negativeTtlMillis;
+  private final Refresh refresh;
+  private final int maxLoads;
+
+  Rule(Section own, Section defaults, int index) {
+    this.name = own.name;
+    this.index = index;
+    this.keys = listOf((Glob[]) own.get(Setting.KEYS));
+    this.sites = listOf((MethodRef[]) own.get(Setting.SITE));
+    this.loaders = listOf((MethodRef[]) own.get(Setting.LOADER));
+    this.jitter = (Double) own.resolve(Setting.JITTER, defaults);
+    this.maxWaitMillis = (Long) own.resolve(Setting.MAX_WAIT, defaults);
+    this.negativeTtlMillis = (Long) own.resolve(Setting.NEGATIVE_TTL, defaults);
+    this.refresh = (Refresh) own.resolve(Setting.REFRESH, defaults);
+    this.maxLoads = (Integer) own.resolve(Setting.MAX_LOADS, defaults);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** This rule's position in {@link Config#rules()}. */
+  public int index() {
+    return index;
+  }
+
+  public boolean hasKeys() {
+    return !keys.isEmpty();
+  }
+
+  public List<MethodRef> sites() {
+    return sites;
+  }
+
+  public List<MethodRef> loaders() {
+    return loaders;
+  }
+
+  /** The largest share by which a TTL is shortened: 0.1 for 10%, and always below 1. */
+  public double jitter() {
+    return jitter;
+  }
+
+  public long maxWaitNanos() {
+    return maxWaitMillis * 1_000_000;
+  }
+
+  /** Zero when "not found" is not remembered. */
+  public long negativeTtlMillis() {
+    return negativeTtlMillis;
+  }
+
+  public Refresh refresh() {
+    return refresh;
+  }
+
+  /** Zero for no limit. */
+  public int maxLoads() {
+    return maxLoads;
+  }
+
+  /** One line that gives the rule as it was understood. */
+  @Override
+  public String toString() {
+    StringBuilder line = new StringBuilder(name).append(':');
+    if (hasKeys()) {
+      describe(line, Setting.KEYS, joined(keys));
+      describe(line, Setting.SITE, sites.isEmpty() ? "to be learned" : joined(sites));
+    }
+    if (!loaders.isEmpty()) {
+      describe(line, Setting.LOADER, joined(loaders));
+    }
+    if (hasKeys()) {
+      float percent = (float) (jitter * 100);
+      describe(
+          line, Setting.JITTER, percent == (int) percent ? (int) percent + "%" : percent + "%");
+    }
+    describe(line, Setting.MAX_WAIT, Values.duration(maxWaitMillis));
+    if (negativeTtlMillis > 0) {
+      describe(line, Setting.NEGATIVE_TTL, Values.duration(negativeTtlMillis));
+    }
+    if (refresh != Refresh.OFF) {
+      describe(line, Setting.REFRESH, refresh.name().toLowerCase(Locale.ROOT));
+    }
+    if (maxLoads > 0) {
+      describe(line, Setting.MAX_LOADS, Integer.toString(maxLoads));
+    }
+    return line.substring(0, line.length() - 1);
+  }
+
+  private static void describe(StringBuilder line, Setting setting, String value) {
+    line.append(' ').append(setting.key).append(' ').append(value).append(';');
+  }
+
+  private static String joined(List<?> items) {
+    String bracketed = items.toString();
+    return bracketed.substring(1, bracketed.length() - 1);
+  }
+
+  private static <T> List<T> listOf(T @Nullable [] items) {
+    return items == null
+        ? Collections.<T>emptyList()
+        : Collections.unmodifiableList(Arrays.asList(items));
+  }
+}
