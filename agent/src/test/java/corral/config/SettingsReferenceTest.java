@@ -1,0 +1,77 @@
+package corral.config;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** Keeps docs/settings.md true to the code. With -DupdateDocs, rewrites the page's table. */
+class SettingsReferenceTest {
+  private static final Path PAGE = Path.of("../docs/settings.md");
+  private static final String START =
+      "<!-- Generated from Setting.java by SettingsReferenceTest. -->\n\n";
+  private static final String END = "\n<!-- End of the generated table. -->";
+
+  @Test
+  void table_matchesTheCode() throws IOException {
+    String page = read(PAGE);
+    String fresh =
+        page.substring(0, page.indexOf(START))
+            + START
+            + table()
+            + page.substring(page.indexOf(END));
+    if (Boolean.getBoolean("updateDocs")) {
+      Files.writeString(PAGE, fresh);
+    }
+
+    assertThat(read(PAGE))
+        .as("Run: mvn -pl agent test -Dtest=SettingsReferenceTest -DupdateDocs")
+        .isEqualTo(fresh);
+  }
+
+  @Test
+  void examples_holdNoMistake() throws IOException {
+    List<String> examples =
+        Pattern.compile("(?s)```properties\n(.*?)```")
+            .matcher(read(PAGE))
+            .results()
+            .map(match -> match.group(1))
+            .toList();
+
+    assertThat(examples)
+        .isNotEmpty()
+        .allSatisfy(example -> assertThat(Texts.parse(example).problems()).isEmpty());
+  }
+
+  private static String read(Path page) throws IOException {
+    return Files.readString(page).replace("\r\n", "\n");
+  }
+
+  private static String table() {
+    return "| setting | default | needs | meaning |\n|---|---|---|---|\n"
+        + Arrays.stream(Setting.values()).map(SettingsReferenceTest::row).collect(joining());
+  }
+
+  private static String row(Setting setting) {
+    String name =
+        switch (setting.scope) {
+          case FILE -> "`%s`";
+          case RULE -> "`rule.NAME.%s`";
+          case RULE_OR_DEFAULTS -> "`rule.NAME.%1$s`, `defaults.%1$s`";
+        };
+    return "| %s | %s | %s | %s |\n"
+        .formatted(
+            name.formatted(setting.key),
+            setting.defaultText == null ? "" : "`" + setting.defaultText + "`",
+            Arrays.stream(setting.needs)
+                .map(needed -> "`" + needed.key + "`")
+                .collect(joining(", ")),
+            setting.meaning);
+  }
+}
