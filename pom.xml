@@ -9,6 +9,7 @@
 
   <modules>
     <module>agent</module>
+    <module>demo-app</module>
   </modules>
 
   <properties>

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Shared by the scripts in bin/. Sourcing it moves to the project's root. Works in bash 3.2.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+PATH="$PATH:$PWD/.tools/redis/bin"
+# Maven prefers JAVA_HOME to PATH, and what it builds must run on the same JDK.
+if [ -n "${JAVA_HOME:-}" ]; then PATH="$JAVA_HOME/bin:$PATH"; fi
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "$@"
+  exit 2
+}
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+can_use_apt() { have apt-get && [ "$(id -u)" = 0 ]; }
+
+apt_install() {
+  say "Installing from Debian: $*"
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+}
+
+need_jdk_and_maven() {
+  local major
+  major=$(javac -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') || true
+  [ "${major:-0}" -ge 17 ] || die "The build needs JDK 17 or later. Install one, or point JAVA_HOME at it."
+  have mvn || die "The build needs Maven. Install it, so that mvn is on PATH."
+}
+
+# Uses the redis-server on PATH, or else installs one. Never asks for a password.
+need_redis() {
+  if have redis-server; then return; fi
+  say "There is no redis-server on PATH."
+  local conda
+  if can_use_apt; then
+    apt_install redis-server
+  elif conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    say "Installing from conda-forge into .tools/redis: redis-server"
+    "$conda" create -q -y -p "$PWD/.tools/redis" --override-channels -c conda-forge redis-server >&2
+  elif have brew; then
+    say "Installing from Homebrew: redis"
+    brew install redis >&2
+  elif have apt-get; then
+    die "Run this, then try again: sudo apt-get install redis-server"
+  else
+    die "Install Redis with your package manager, such as: sudo dnf install redis"
+  fi
+}
+
+# Packages the named modules, given with commas between them, without their tests.
+build() {
+  need_jdk_and_maven
+  say "Building $1 (the first build downloads its libraries)..."
+  mvn -q -B -Dmaven.test.skip=true -pl "$1" package >&2
+}

@@ -1,0 +1,4 @@
+package bookshop;
+
+/** A row of the books table. */
+record Book(long id, String title, int priceCents, boolean onSale) {}
