@@ -10,6 +10,7 @@
   <modules>
     <module>agent</module>
     <module>demo-app</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>

@@ -1,0 +1,31 @@
+package corral.system.harness;
+
+import java.util.List;
+import redis.clients.jedis.UnifiedJedis;
+
+/**
+ * A running deployment.
+ *
+ * @param servers the primary first, then any replica, then any sentinel; or a cluster's nodes
+ * @param client the test's own view of the database that hosts use
+ * @param settings what a host needs in order to connect
+ */
+public record Redis(List<RedisServer> servers, UnifiedJedis client, List<String> settings)
+    implements AutoCloseable {
+  public RedisServer server() {
+    return servers.get(0);
+  }
+
+  /** How often the servers have run a command, named in lower case; scripts' calls included. */
+  public long calls(String command) {
+    return servers.stream()
+        .mapToLong(server -> server.info("cmdstat_" + command + ":calls="))
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    servers.forEach(RedisServer::close);
+  }
+}
