@@ -66,21 +66,23 @@ public final class MethodRef {
   /** Whether this names a method of its class with that name and descriptor, such as "(I)V". */
   public boolean matches(String name, String jvmDescriptor) {
     return methodName.equals(name)
-        && (parameters == null || sameTypes(parameters, parameterTypes(jvmDescriptor), false));
+        && (parameters == null || sameTypes(parameters, parameterTypes(jvmDescriptor)));
   }
 
-  /** Whether this and one of the others may name the same method. */
-  boolean overlapsAny(List<MethodRef> others) {
-    for (MethodRef other : others) {
-      if (methodName.equals(other.methodName)
-          && className().equals(other.className())
-          && (parameters == null
-              || other.parameters == null
-              || sameTypes(parameters, other.parameters, true))) {
-        return true;
-      }
+  String withoutParameters() {
+    return className() + '#' + methodName;
+  }
+
+  /** The same text for every way to write this method. */
+  String withSimpleTypes() {
+    if (parameters == null) {
+      return withoutParameters();
     }
-    return false;
+    StringBuilder text = new StringBuilder(withoutParameters()).append('(');
+    for (String type : parameters) {
+      text.append(type.substring(type.lastIndexOf('.') + 1)).append(',');
+    }
+    return text.toString();
   }
 
   @Override
@@ -101,7 +103,7 @@ public final class MethodRef {
 
   @Override
   public String toString() {
-    String method = className() + '#' + methodName;
+    String method = withoutParameters();
     return parameters == null ? method : method + '(' + String.join(", ", parameters) + ')';
   }
 
@@ -109,13 +111,10 @@ public final class MethodRef {
     return typedClass.substring(0, index) + typedClass.substring(index).replace('.', '$');
   }
 
-  private static boolean sameTypes(
-      List<String> typed, List<String> others, boolean othersAreTyped) {
-    boolean same = typed.size() == others.size();
+  private static boolean sameTypes(List<String> typed, List<String> actual) {
+    boolean same = typed.size() == actual.size();
     for (int i = 0; same && i < typed.size(); i++) {
-      String type = '.' + typed.get(i);
-      String other = '.' + others.get(i);
-      same = other.endsWith(type) || (othersAreTyped && type.endsWith(other));
+      same = ('.' + actual.get(i)).endsWith('.' + typed.get(i));
     }
     return same;
   }

@@ -14,10 +14,14 @@ import java.util.Map;
 final class Parser {
   private static final int MAX_RULES = 1000;
   private static final int MAX_PROBLEMS = 100;
+  private static final String SOME_OVERLOAD = "(?)";
 
   private final Section file = new Section("");
   private final Map<String, Section> sections = new LinkedHashMap<>();
-  private final Map<MethodRef, List<Rule>> rulesByLoader = new HashMap<>();
+
+  /** For each loader, a rule that names it: one with no keys, if there is any. */
+  private final Map<String, Rule> loaderClaims = new HashMap<>();
+
   private final List<String> problems = new ArrayList<>();
   private int unlisted;
 
@@ -106,33 +110,33 @@ final class Parser {
    */
   private boolean claimLoaders(Rule rule, Section section) {
     for (MethodRef loader : rule.loaders()) {
-      for (Rule other : rulesNaming(loader)) {
-        if (!(rule.hasKeys() && other.hasKeys()) && loader.overlapsAny(other.loaders())) {
+      String method = loader.withoutParameters();
+      for (String claim :
+          new String[] {
+            method, loader.hasParameters() ? loader.withSimpleTypes() : method + SOME_OVERLOAD
+          }) {
+        Rule other = loaderClaims.get(claim);
+        if (other != null && !(rule.hasKeys() && other.hasKeys())) {
           report(
               requireNonNull(section.line(Setting.LOADER)),
               "rule "
                   + other.name()
                   + " names "
-                  + Mistake.shorten(loader.toString())
+                  + Mistake.shorten(method)
                   + " too; name it in one rule, or give both keys");
           return false;
         }
       }
     }
     for (MethodRef loader : rule.loaders()) {
-      List<Rule> naming = rulesNaming(loader);
-      if (!naming.contains(rule)) {
-        naming.add(rule);
+      for (String claim :
+          new String[] {loader.withSimpleTypes(), loader.withoutParameters() + SOME_OVERLOAD}) {
+        if (!rule.hasKeys() || !loaderClaims.containsKey(claim)) {
+          loaderClaims.put(claim, rule);
+        }
       }
     }
     return true;
-  }
-
-  /** The rules so far that name any overload of this method. */
-  private List<Rule> rulesNaming(MethodRef loader) {
-    MethodRef anyOverload = MethodRef.of(loader.className(), loader.methodName());
-    rulesByLoader.putIfAbsent(anyOverload, new ArrayList<Rule>());
-    return requireNonNull(rulesByLoader.get(anyOverload));
   }
 
   private void report(Line line, String complaint) {

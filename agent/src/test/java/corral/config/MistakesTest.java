@@ -87,10 +87,16 @@ class MistakesTest {
     assertThat(parse("rule.x.key = x:*", "rule.x.site = a.B#c").problems()).hasSize(1);
   }
 
-  @Test
-  void parse_loaderSharedWithARuleWithoutKeys_costsTheLaterRule() {
+  @ParameterizedTest
+  @CsvSource({
+    "load, load",
+    "load, load(int)",
+    "load(int), load",
+    "load(String), load(java.lang.String)"
+  })
+  void parse_loaderSharedWithARuleWithoutKeys_costsTheLaterRule(String first, String second) {
     ConfigFile file =
-        parse(GOOD, "rule.good.loader = a.B$C#load", "rule.x.loader = a.B.C#load(int)");
+        parse(GOOD, "rule.good.loader = a.B$C#" + first, "rule.x.loader = a.B.C#" + second);
 
     assertThat(file.problems()).singleElement().asString().contains("line 3", "rule good names");
     assertThat(names(file.config())).containsExactly("good");
