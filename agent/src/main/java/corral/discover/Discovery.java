@@ -1,0 +1,123 @@
+package corral.discover;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import corral.support.Tap;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches Redis traffic and finds the caches in it.
+ *
+ * <p>The host's threads only queue events. One other thread calls {@link #digest} often, and owns
+ * everything else: it sorts keys into {@link Families} by their {@link KeyShape}, where each {@link
+ * Entry} tells fills from other writes and adds to its family's {@link Evidence}. At the end {@link
+ * Analysis} judges each family and proposes a glob for those that are caches.
+ */
+public final class Discovery implements Tap {
+  static final int MAX_QUEUED = 20_000;
+
+  private final LongSupplier nanoClock;
+  private final long startNanos;
+  private final Queue<Event> queue = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger queued = new AtomicInteger();
+  private final LongAdder skipped = new LongAdder();
+  private final StackSampler sampler = new StackSampler();
+  private final Families families;
+  private final int secondsPerBar;
+  private long commands;
+  private long endMicros;
+  private long skippedByEnd;
+
+  public Discovery(long plannedMillis, LongSupplier nanoClock) {
+    this.nanoClock = nanoClock;
+    this.startNanos = nanoClock.getAsLong();
+    this.secondsPerBar = Timeline.secondsPerBar(plannedMillis);
+    this.families = new Families(secondsPerBar);
+  }
+
+  @Override
+  public void read(byte[] key, byte @Nullable [] field, boolean hit) {
+    // Hits give way first: a lost miss would make its fill look like a session's write.
+    if (hasRoom(hit ? MAX_QUEUED / 2 : MAX_QUEUED)) {
+      Event event = event(key, field);
+      event.hit = hit;
+      if (!hit) {
+        sampler.missed(event);
+      }
+      enqueue(event);
+    }
+  }
+
+  @Override
+  public void write(byte[] key, byte @Nullable [] field, Change change, long ttlMillis) {
+    if (hasRoom(MAX_QUEUED)) {
+      Event event = event(key, field);
+      event.change = change;
+      event.ttlMillis = ttlMillis;
+      if (change == Change.STORE) {
+        event.stacks = sampler.stored(event);
+      }
+      enqueue(event);
+    }
+  }
+
+  /** Takes in what is queued by now. */
+  public void digest() {
+    for (int left = queued.get(); left > 0; left--) {
+      families.accept(queue.remove());
+      queued.decrementAndGet();
+      commands++;
+    }
+  }
+
+  /** How many reads and writes have been taken in. */
+  public long commands() {
+    return commands;
+  }
+
+  /** Takes in the last of the traffic. */
+  public void end() {
+    endMicros = micros();
+    digest();
+    skippedByEnd = skipped.sum();
+  }
+
+  /** To be asked once, after the end. */
+  public Findings findings() {
+    Findings findings = new Findings();
+    findings.seconds = (int) Math.max(1, Math.round(endMicros / 1e6));
+    findings.secondsPerBar = secondsPerBar;
+    findings.commands = commands;
+    findings.skipped = skippedByEnd;
+    new Analysis(families.all()).addTo(findings);
+    return findings;
+  }
+
+  private boolean hasRoom(int limit) {
+    boolean room = queued.get() < limit;
+    if (!room) {
+      skipped.increment();
+    }
+    return room;
+  }
+
+  private Event event(byte[] key, byte @Nullable [] field) {
+    Thread thread = Thread.currentThread();
+    boolean isEventLoop = thread.getClass().getName().endsWith(".FastThreadLocalThread");
+    return new Event(key, field, isEventLoop ? Event.NO_THREAD : thread.getId(), micros());
+  }
+
+  private void enqueue(Event event) {
+    queue.add(event);
+    queued.incrementAndGet();
+  }
+
+  private long micros() {
+    return NANOSECONDS.toMicros(nanoClock.getAsLong() - startNanos);
+  }
+}

@@ -1,0 +1,75 @@
+package corral.discover;
+
+/** What the keys of one family have done. */
+final class Evidence {
+  /** A miss and a write that are closer than this had no load between them. */
+  private static final long REAL_GAP_MICROS = 1000;
+
+  long hits;
+  long misses;
+  long missesOnEventLoops;
+  long neededLoads;
+  long duplicateLoads;
+  long loadsWithNoGap;
+  long loadMicros;
+  long longestLoadMicros;
+  long conditionalWrites;
+  long deletesAfterOneRead;
+
+  /** Writes by a thread that had just read the entry. */
+  long updates;
+
+  /** New TTLs for entries that were being read. */
+  long renewals;
+
+  final Moments writesAfterHits = new Moments();
+  final Moments blindWrites = new Moments();
+  final Expiries expiries = new Expiries();
+  final Sites sites = new Sites();
+  final Timeline timeline;
+
+  Evidence(int secondsPerBar) {
+    this.timeline = new Timeline(secondsPerBar);
+  }
+
+  void loaded(Event fill, long micros, boolean isDuplicate) {
+    neededLoads += isDuplicate ? 0 : 1;
+    duplicateLoads += isDuplicate ? 1 : 0;
+    loadsWithNoGap += micros < REAL_GAP_MICROS ? 1 : 0;
+    loadMicros += micros;
+    longestLoadMicros = Math.max(longestLoadMicros, micros);
+    timeline.add(fill.micros, isDuplicate);
+    if (fill.stacks != null) {
+      sites.add(fill.stacks.site());
+    }
+  }
+
+  long loads() {
+    return neededLoads + duplicateLoads;
+  }
+
+  /** Leaves out writes so early that they may be fills whose misses came before discovery. */
+  long unexplained(Moments writes) {
+    return writes.after(2 * longestLoadMicros);
+  }
+
+  void add(Evidence other) {
+    hits += other.hits;
+    misses += other.misses;
+    missesOnEventLoops += other.missesOnEventLoops;
+    neededLoads += other.neededLoads;
+    duplicateLoads += other.duplicateLoads;
+    loadsWithNoGap += other.loadsWithNoGap;
+    loadMicros += other.loadMicros;
+    longestLoadMicros = Math.max(longestLoadMicros, other.longestLoadMicros);
+    conditionalWrites += other.conditionalWrites;
+    deletesAfterOneRead += other.deletesAfterOneRead;
+    updates += other.updates;
+    renewals += other.renewals;
+    writesAfterHits.add(other.writesAfterHits);
+    blindWrites.add(other.blindWrites);
+    expiries.add(other.expiries);
+    sites.add(other.sites);
+    timeline.add(other.timeline);
+  }
+}

@@ -1,0 +1,73 @@
+package corral.discover;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The sentences that the rules file and the report share. They are not escaped. */
+public final class Wording {
+  private Wording() {}
+
+  public static String count(long number, String noun) {
+    String plural = number == 1 ? "" : noun.endsWith("s") ? "es" : "s";
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, plural);
+  }
+
+  public static String loads(Cache cache) {
+    return count(cache.loads(), "load") + ", " + count(cache.duplicateLoads, "duplicate");
+  }
+
+  static String time(long millis) {
+    return millis < 10_000
+        ? String.format(Locale.ROOT, "%,d ms", millis)
+        : String.format(Locale.ROOT, "%,d s", Math.round(millis / 1000.0));
+  }
+
+  static List<String> overview(Findings findings) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        String.format(
+            "Found %s in %s of Redis traffic (%s).",
+            count(findings.caches.size(), "cache"),
+            count(findings.seconds, "second"),
+            count(findings.commands, "command")));
+    if (findings.skipped > 0) {
+      lines.add(count(findings.skipped, "more command") + " came too fast and went uncounted.");
+    }
+    if (findings.unlisted > 0) {
+      lines.add("Not listed: " + count(findings.unlisted, "more kind") + " of key.");
+    }
+    return lines;
+  }
+
+  static List<String> evidence(Cache cache) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        count(cache.hits, "hit") + ", " + count(cache.misses, "miss") + ", " + loads(cache) + ".");
+    lines.add(
+        String.format(
+            "A load took %s on average, and %s at most.",
+            time(cache.meanLoadMillis), time(cache.longestLoadMillis)));
+    lines.add(ttls(cache));
+    if (cache.async) {
+      lines.add("It is read by async code, which is protected only once you name its site.");
+    } else if (cache.site == null) {
+      String seen = String.join(", ", cache.sitesSeen);
+      lines.add("Its sites will be learned." + (seen.isEmpty() ? "" : " Seen: " + seen));
+    }
+    return lines;
+  }
+
+  private static String ttls(Cache cache) {
+    if (cache.longestTtlMillis == 0) {
+      return "No TTL was set.";
+    }
+    String shortest = time(cache.shortestTtlMillis);
+    String longest = time(cache.longestTtlMillis);
+    return "The TTL is "
+        + (shortest.equals(longest) ? longest : shortest + " to " + longest)
+        + (cache.mostExpiringInOneSecond > 1
+            ? "; up to " + count(cache.mostExpiringInOneSecond, "key") + " expire in one second."
+            : ".");
+  }
+}
