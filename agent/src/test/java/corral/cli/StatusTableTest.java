@@ -1,0 +1,46 @@
+package corral.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import corral.metrics.Counter;
+import corral.metrics.Fallback;
+import corral.metrics.RuleStats;
+import corral.metrics.Status;
+import corral.runtime.StatusView;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class StatusTableTest {
+  @Test
+  void print_showsCountersCausesAndWarnings() {
+    RuleStats books = new RuleStats();
+    books.count(Counter.HITS, 1_000_000);
+    books.count(Counter.LOADS);
+    books.count(Counter.LOADS_SAVED, 2);
+    books.waited(100_000_000);
+    books.waited(300_000_000);
+    books.count(Fallback.POOL_FULL);
+    Status status =
+        new Status(
+            "protect",
+            Path.of("a"),
+            Map.of("books", books),
+            List.of("Jedis"),
+            List.of("two\nlines"));
+    StringWriter out = new StringWriter();
+
+    StatusTable.print(7, StatusView.of(status), new PrintWriter(out));
+
+    assertThat(out.toString().lines())
+        .contains(
+            "RULE      HITS  MISSES  LOADS  SAVED  WAITS  MEAN WAIT  LONGEST  RAN OUT  STALE STOPPED  FALLBACKS",
+            "books  1000000       0      1      2      2     200 ms   300 ms        0              0          1",
+            "Fallbacks in books: 1, because " + Fallback.POOL_FULL.help(),
+            "Hooked: Jedis",
+            "Warning: two\\u000alines");
+  }
+}
