@@ -73,6 +73,11 @@ public final class Launch {
     return this;
   }
 
+  /** The directory of the launcher's own classes, for such a jar. */
+  public static Path launcher() {
+    return Hosts.launcher();
+  }
+
   public Jvm start() {
     return start(1).get(0);
   }

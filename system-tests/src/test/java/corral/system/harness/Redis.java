@@ -1,6 +1,8 @@
 package corral.system.harness;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import redis.clients.jedis.UnifiedJedis;
 
 /**
@@ -21,6 +23,13 @@ public record Redis(List<RedisServer> servers, UnifiedJedis client, List<String>
     return servers.stream()
         .mapToLong(server -> server.info("cmdstat_" + command + ":calls="))
         .sum();
+  }
+
+  /** Returns once that much time has passed on the server's clock, by which leases expire. */
+  public void outlast(Duration time) {
+    String marker = "timer:" + UUID.randomUUID();
+    client.psetex(marker, time.toMillis(), "");
+    Await.until("the timer expire", () -> !client.exists(marker));
   }
 
   @Override
