@@ -47,6 +47,15 @@ public final class Log {
     }
   }
 
+  /** Runs work of Corral's own, whose failure must go no further. */
+  public static void contain(String place, Runnable work) {
+    try {
+      work.run();
+    } catch (Throwable failure) {
+      fault(place, failure);
+    }
+  }
+
   /** How many failures of Corral's own there have been. */
   public static long faults() {
     return FAULTS.sum();

@@ -1,0 +1,25 @@
+package corral.bridge;
+
+import org.jspecify.annotations.Nullable;
+
+/** The agent, as the bridge sees it. Null means that the host's call is left alone. */
+public interface Hooks {
+  /** {@code self} is the receiver, or the class of a static method. */
+  @Nullable SiteHook enterSite(int id, @Nullable Object self);
+
+  @Nullable LoaderHook enterLoader(int id, @Nullable Object self, @Nullable Object[] arguments);
+
+  @Nullable JedisHook jedis(Object connection);
+
+  @Nullable LettuceHook lettuce(Object connection);
+
+  /** The connection on which this thread has just sent this read, if it is one that is watched. */
+  @Nullable Object connectionOfRead(Object future);
+
+  @Nullable PoolHook pool(Object pool);
+
+  /** Whether any waiter holds a pooled connection, or any borrower could be held at a gate. */
+  boolean isCrowded();
+
+  void fault(String place, Throwable fault);
+}

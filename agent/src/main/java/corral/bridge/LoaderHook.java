@@ -1,0 +1,14 @@
+package corral.bridge;
+
+import org.jspecify.annotations.Nullable;
+
+/** One call of a loader. */
+public interface LoaderHook {
+  /** The call's result without running it, or {@link Bridge#PROCEED}. It may wait. */
+  @Nullable Object sharedResult() throws HostFailure;
+
+  /** Gives what the loader is to return. */
+  @Nullable Object returned(@Nullable Object result);
+
+  void threw(Throwable thrown);
+}

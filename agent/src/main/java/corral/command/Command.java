@@ -1,0 +1,62 @@
+package corral.command;
+
+import corral.support.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** One row of {@link Commands}. */
+public final class Command {
+  /** In upper case. */
+  public final String name;
+
+  public final Effect effect;
+  public final Layout layout;
+
+  /** Null unless the command is a read. */
+  public final @Nullable MissReply miss;
+
+  final Ttl.@Nullable Place ttlPlace;
+
+  Command(
+      String name,
+      Effect effect,
+      Layout layout,
+      @Nullable MissReply miss,
+      Ttl.@Nullable Place ttlPlace) {
+    this.name = name;
+    this.effect = effect;
+    this.layout = layout;
+    this.miss = miss;
+    this.ttlPlace = ttlPlace;
+  }
+
+  /** Whether this call is a read whose reply tells, entry by entry, what is missing. */
+  public boolean reads(Args args) {
+    return miss == MissReply.NIL_EACH
+        ? layout.entries(args) > 0
+        : miss != null && layout.entries(args) == 1;
+  }
+
+  /** Whether the command changes nothing at all, not even a TTL or its connection's state. */
+  public boolean onlyReads() {
+    return miss != null && ttlPlace == null;
+  }
+
+  /** The TTL that this call sets, if any. */
+  public @Nullable Ttl ttl(Args args) {
+    return ttlPlace == null ? null : ttlPlace.find(args);
+  }
+
+  /** The effect of this call, which its options may change. */
+  public Effect effect(Args args) {
+    if (effect == Effect.SET && ttlPlace != null && ttlPlace.hasCondition(args)) {
+      return Effect.CONDITIONAL;
+    }
+    if (effect == Effect.EXPIRE || miss != null) {
+      Ttl ttl = ttl(args);
+      return ttl != null && ttl.millisFromNow() <= 0 ? Effect.DELETE : Effect.EXPIRE;
+    }
+    boolean silences =
+        effect == Effect.CLIENT && args.count() > 0 && Bytes.isWord(args.get(0), "REPLY");
+    return silences ? Effect.UNTRACKABLE : effect;
+  }
+}

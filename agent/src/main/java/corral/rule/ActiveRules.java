@@ -1,0 +1,72 @@
+package corral.rule;
+
+import corral.config.Config;
+import corral.config.Mode;
+import corral.config.Rule;
+import corral.metrics.RuleStats;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rules in force. A rule keeps its counters for as long as reloads keep its name. */
+public final class ActiveRules {
+  private static final class Snapshot {
+    final Config config;
+    final ActiveRule[] rules;
+    final Map<String, ActiveRule> byName = new HashMap<>();
+
+    Snapshot(Config config, ActiveRule[] rules) {
+      this.config = config;
+      this.rules = rules;
+      for (ActiveRule rule : rules) {
+        byName.put(rule.name(), rule);
+      }
+    }
+  }
+
+  private volatile Snapshot current = new Snapshot(Config.EMPTY, new ActiveRule[0]);
+  private Map<String, RuleStats> stats = new LinkedHashMap<>();
+
+  public synchronized void use(Config config) {
+    Map<String, RuleStats> kept = new LinkedHashMap<>();
+    ActiveRule[] rules = new ActiveRule[config.rules().size()];
+    for (Rule rule : config.rules()) {
+      RuleStats counters = stats.get(rule.name());
+      counters = counters == null ? new RuleStats() : counters;
+      kept.put(rule.name(), counters);
+      rules[rule.index()] = new ActiveRule(rule, counters, config.mode() == Mode.PROTECT);
+    }
+    stats = kept;
+    current =
+        config.mode() == Mode.OFF
+            ? new Snapshot(Config.EMPTY, new ActiveRule[0])
+            : new Snapshot(config, rules);
+  }
+
+  public @Nullable ActiveRule forKey(byte[] key) {
+    Snapshot snapshot = current;
+    Rule rule = snapshot.config.ruleFor(key);
+    return rule == null ? null : snapshot.rules[rule.index()];
+  }
+
+  /** Null also while the mode is off. */
+  public @Nullable ActiveRule named(String name) {
+    return current.byName.get(name);
+  }
+
+  /** Whether a pattern of {@code KEYS} or {@code SCAN} could find a protected key. */
+  public boolean mayProtect(byte[] pattern) {
+    Config config = current.config;
+    return config.mode() == Mode.PROTECT && config.mayMatch(pattern);
+  }
+
+  public boolean protecting() {
+    return current.config.mode() == Mode.PROTECT;
+  }
+
+  public synchronized Map<String, RuleStats> stats() {
+    return Collections.unmodifiableMap(stats);
+  }
+}

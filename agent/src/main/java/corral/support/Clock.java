@@ -1,0 +1,15 @@
+package corral.support;
+
+/** Time and timers, injected so that tests never sleep. */
+public interface Clock {
+  /** A task that has not run yet. */
+  interface Timer {
+    void cancel();
+  }
+
+  /** Like {@link System#nanoTime}: only differences mean anything. */
+  long nanos();
+
+  /** Runs the task later, on a thread that all timers share, so it must not block. */
+  Timer after(long nanos, Runnable task);
+}

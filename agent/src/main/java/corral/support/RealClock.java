@@ -1,0 +1,32 @@
+package corral.support;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** The JVM's clock, with one timer thread that ends when no timer is left. */
+public final class RealClock implements Clock {
+  private static final int IDLE_MILLIS = 1500;
+
+  private final ScheduledThreadPoolExecutor timers;
+
+  public RealClock(String threadName) {
+    timers = new ScheduledThreadPoolExecutor(1, work -> Threads.daemon(threadName, work));
+    timers.setRemoveOnCancelPolicy(true);
+    timers.setKeepAliveTime(IDLE_MILLIS, MILLISECONDS);
+    timers.allowCoreThreadTimeOut(true);
+  }
+
+  @Override
+  public long nanos() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public Timer after(long nanos, Runnable task) {
+    Future<?> scheduled = timers.schedule(() -> Log.contain("a timer", task), nanos, NANOSECONDS);
+    return () -> scheduled.cancel(false);
+  }
+}
