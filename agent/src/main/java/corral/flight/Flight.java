@@ -1,0 +1,45 @@
+package corral.flight;
+
+import corral.lease.Entry;
+import corral.lease.Lease;
+import corral.lease.Outcome;
+import corral.rule.ActiveRule;
+import corral.support.Order;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One load of one entry under one lease, here or in another JVM, and this JVM's waiters for it. */
+public final class Flight {
+  public final Entry entry;
+  public final ActiveRule rule;
+
+  /** Completes once, by which time the flight is out of the table. */
+  public final CompletableFuture<Outcome> ended = new CompletableFuture<>();
+
+  /** When its claim was sent, by {@link Order}. */
+  final long claimed = Order.next();
+
+  final AtomicInteger waiters = new AtomicInteger();
+
+  /** Set once, if the leader is in this JVM. */
+  volatile @Nullable Lease lease;
+
+  /** Set once, if the claim found a marker: the loader call that it stands for. */
+  volatile String absentCall = "";
+
+  /** Whether any waiter has met its deadline. */
+  final AtomicBoolean ranOut = new AtomicBoolean();
+
+  Flight(Entry entry, ActiveRule rule) {
+    this.entry = entry;
+    this.rule = rule;
+  }
+
+  /** Whether its leader is done, and only the reply that ends the flight is outstanding. */
+  boolean isEnding() {
+    Lease held = lease;
+    return held != null && held.isReleased();
+  }
+}

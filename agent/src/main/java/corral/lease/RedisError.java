@@ -1,0 +1,31 @@
+package corral.lease;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An error reply to one of Corral's own commands. */
+public final class RedisError extends Exception {
+  private static final long serialVersionUID = 1;
+
+  /** Errors that say "not here" or "not now", and so are no refusal. */
+  private static final List<String> PASSING =
+      Arrays.asList(
+          "MOVED", "ASK", "TRYAGAIN", "CLUSTERDOWN", "READONLY", "LOADING", "BUSY", "MASTERDOWN");
+
+  private final String code;
+
+  public RedisError(@Nullable String reply) {
+    super(reply, null, false, false);
+    code = String.valueOf(reply).split(" ", 2)[0];
+  }
+
+  /** The reply's first word. The rest may quote a key. */
+  String code() {
+    return code;
+  }
+
+  boolean isRefusal() {
+    return !PASSING.contains(code);
+  }
+}
