@@ -1,0 +1,156 @@
+package corral.site;
+
+import corral.flight.Attempt;
+import corral.flight.Flight;
+import corral.flight.Flights;
+import corral.lease.Entry;
+import corral.rule.ActiveRule;
+import corral.support.Clock;
+import corral.support.Futures;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds back a borrower from a connection pool while a flight is open for the key that it is about
+ * to read, so that it waits with no connection. The key is not known yet, so it is guessed from the
+ * site's arguments. A wrong guess only delays, and makes that site's later guesses stricter.
+ */
+public final class Gate {
+  /** Keeps the search that each borrower makes short. */
+  private static final int MAX_BARS = 256;
+
+  /** A flight, and what the calls that want its entry look like. */
+  private static final class Bar {
+    final Flight flight;
+    final Site site;
+    final Likeness likeness;
+    final AtomicBoolean blamed = new AtomicBoolean();
+
+    Bar(Flight flight, Site site, Likeness likeness) {
+      this.flight = flight;
+      this.site = site;
+      this.likeness = likeness;
+    }
+  }
+
+  /** One call's waiting at the gate, until it reads the entry. */
+  public final class Pass {
+    private final Attempt attempt;
+    private Bar bar;
+    private boolean taken;
+
+    private Pass(Attempt attempt, Bar bar) {
+      this.attempt = attempt;
+      this.bar = bar;
+      passes.incrementAndGet();
+    }
+
+    /** Blocks until the flight has ended or {@code max-wait} is up. */
+    public void await() {
+      Parking.await(attempt.waitFor(bar.flight), attempt, clock, Parking.UNATTENDED);
+    }
+
+    @Nullable Attempt take(Entry entry) {
+      // A pool may be a replica's, or another node's, so the server does not count.
+      if (taken
+          || !entry.key.equals(attempt.entry.key)
+          || !Objects.equals(entry.field, attempt.entry.field)) {
+        return null;
+      }
+      taken = true;
+      passes.decrementAndGet();
+      return attempt;
+    }
+
+    void siteEnded() {
+      if (take(attempt.entry) != null) {
+        attempt.finish(false);
+        if (!bar.blamed.getAndSet(true)) {
+          bar.site.wrongGuesses.incrementAndGet();
+        }
+      }
+    }
+  }
+
+  private final Flights flights;
+  private final Sites sites;
+  private final Clock clock;
+  private final Map<List<Object>, Bar> bars = new ConcurrentHashMap<>();
+  private final AtomicInteger barCount = new AtomicInteger();
+  private final AtomicInteger passes = new AtomicInteger();
+
+  public Gate(Flights flights, Sites sites, Clock clock) {
+    this.flights = flights;
+    this.sites = sites;
+    this.clock = clock;
+  }
+
+  public boolean hasBars() {
+    return barCount.get() > 0;
+  }
+
+  /** Whether any call has waited here and not yet read its entry. */
+  public boolean hasPasses() {
+    return passes.get() > 0;
+  }
+
+  /** This thread is about to wait for the flight with a pooled connection in hand. */
+  public void bar(Flight flight) {
+    SiteCall call = Caller.current().callFor(flight.rule);
+    if (call == null || barCount.get() >= MAX_BARS) {
+      return;
+    }
+    List<Object> key = Arrays.asList(flight, call.site());
+    Likeness likeness = bars.containsKey(key) ? null : Likeness.of(call, flight.entry);
+    if (likeness != null && bars.putIfAbsent(key, new Bar(flight, call.site(), likeness)) == null) {
+      barCount.incrementAndGet();
+      Futures.then(
+          flight.ended,
+          outcome -> {
+            bars.remove(key);
+            barCount.decrementAndGet();
+          });
+    }
+  }
+
+  /** The wait that this thread is to make before it borrows, if any. */
+  public @Nullable Pass passFor() {
+    Caller caller = Caller.current();
+    SiteCall call = hasBars() && caller.permits == 0 ? caller.innermost() : null;
+    if (call == null || !Parking.isAllowed()) {
+      return null;
+    }
+    Likeness.Values values = new Likeness.Values(call);
+    for (Bar bar : bars.values()) {
+      if (bar.site == call.site() && !bar.flight.ended.isDone() && bar.likeness.matches(values)) {
+        return passAt(bar, call.visit());
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Pass passAt(Bar bar, Visit visit) {
+    ActiveRule rule = bar.flight.rule;
+    Entry entry = bar.flight.entry;
+    Place place = sites.place(rule, bar.site);
+    if (place.isPaused() || visit.misses.of(entry) != null || !visit.misses.mayWait(rule, visit)) {
+      return null;
+    }
+    Pass pass = visit.pass();
+    if (pass == null) {
+      long deadline = clock.nanos() + rule.settings.maxWaitNanos();
+      pass = new Pass(new Attempt(flights, entry, rule, deadline, place), bar);
+      visit.gated(pass);
+    }
+    pass.bar = bar;
+    return !pass.taken && pass.attempt.entry.equals(entry) && pass.attempt.isPatient()
+        ? pass
+        : null;
+  }
+}

@@ -1,0 +1,113 @@
+package corral.site;
+
+import corral.command.Command;
+import corral.flight.Attempt;
+import corral.lease.Entry;
+import corral.lease.Lease;
+import corral.lease.Outcome;
+import corral.rule.ActiveRule;
+import corral.support.Futures;
+import org.jspecify.annotations.Nullable;
+
+/** A miss that the host has been handed, and that it is now expected to load and fill. */
+public final class Miss {
+  public final Entry entry;
+  public final ActiveRule rule;
+
+  /** The read that missed. */
+  public final Command command;
+
+  public final @Nullable Lease lease;
+
+  /** Whether the entry is there, and was hidden from the caller so that it reloads it. */
+  private final boolean refresh;
+
+  final Origin origin;
+  final long handedAt;
+
+  /** The digest of the loader call that a marker says will find nothing. */
+  private final @Nullable String knownAbsent;
+
+  // What the loader has said, guarded by this object's monitor.
+  private @Nullable String absentCall;
+  private boolean found;
+
+  Miss(Attempt attempt, Command command, Origin origin, boolean refresh, long handedAt) {
+    this.entry = attempt.entry;
+    this.rule = attempt.rule;
+    this.lease = attempt.lease();
+    this.knownAbsent = attempt.absentCall();
+    this.command = command;
+    this.origin = origin;
+    this.refresh = refresh;
+    this.handedAt = handedAt;
+  }
+
+  /** Whether the caller is still reloading an entry that was hidden from a read like this one. */
+  public boolean isRefreshing(Command read) {
+    return refresh && read == command && lease != null && lease.isLoading();
+  }
+
+  public boolean isKnownAbsent(String call) {
+    return call.equals(knownAbsent);
+  }
+
+  /** Whether a load with this number by {@link Order} is fresh enough for the caller. */
+  public boolean accepts(long loadOrder) {
+    return origin.began < loadOrder && (lease == null || lease.order < loadOrder);
+  }
+
+  /** A loader call, with this digest, found no such row. */
+  public synchronized void notFound(String call) {
+    absentCall = absentCall == null ? call : absentCall;
+  }
+
+  /** A loader call gave a value or failed, so nothing about this miss says "not found". */
+  public synchronized void notAbsent() {
+    found = true;
+  }
+
+  /** Whether the call in which it was handed over has ended. */
+  boolean isPast() {
+    return origin.visit != null && origin.visit.isOver();
+  }
+
+  void siteCompleted(boolean withValue) {
+    if (withValue) {
+      linger(Outcome.EMPTY);
+    } else if (lease != null && !leaveIfAbsent(lease)) {
+      lease.leave(Outcome.EMPTY);
+    }
+  }
+
+  void siteFailed() {
+    if (lease != null && !leaveIfAbsent(lease)) {
+      lease.leave(Outcome.FAILED);
+    }
+  }
+
+  /** The caller has moved on with no sign of failure, so its write may yet come. */
+  void linger(Outcome otherwise) {
+    if (lease != null && !leaveIfAbsent(lease)) {
+      lease.linger(otherwise);
+      Futures.then(lease.closed, filled -> origin.place.leaseEnded(filled));
+    }
+  }
+
+  /** However a site reports it, null, an exception or a response, "not found" is "not found". */
+  private boolean leaveIfAbsent(Lease held) {
+    String call;
+    synchronized (this) {
+      call = found ? null : absentCall;
+    }
+    if (call == null) {
+      return false;
+    }
+    if (rule.settings.negativeTtlMillis() > 0) {
+      held.leaveAbsent(call);
+    } else {
+      held.leave(Outcome.EMPTY);
+    }
+    return true;
+  }
+}

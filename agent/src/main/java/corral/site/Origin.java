@@ -1,0 +1,34 @@
+package corral.site;
+
+import corral.support.Order;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
+/** Where in the host a read came from. */
+public final class Origin {
+  /** Null where no site is open, as is the case until one has been learned. */
+  public final @Nullable Visit visit;
+
+  public final Misses misses;
+  public final Place place;
+
+  /** The reader's stack, where there may be a site to learn from it. */
+  final StackTraceElement @Nullable [] stack;
+
+  final WeakReference<Thread> thread = new WeakReference<>(Thread.currentThread());
+
+  /** When the site's call began or, with no site, when the read missed, by {@link Order}. */
+  final long began;
+
+  Origin(@Nullable Visit visit, Misses misses, Place place, StackTraceElement @Nullable [] stack) {
+    this.visit = visit;
+    this.misses = misses;
+    this.place = place;
+    this.stack = stack;
+    this.began = visit == null ? Order.now() : visit.began;
+  }
+
+  boolean isOnThisThread() {
+    return thread.get() == Thread.currentThread();
+  }
+}

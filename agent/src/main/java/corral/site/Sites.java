@@ -1,0 +1,164 @@
+package corral.site;
+
+import static java.util.Objects.requireNonNull;
+
+import corral.command.Command;
+import corral.flight.Attempt;
+import corral.lease.Entry;
+import corral.rule.ActiveRule;
+import corral.support.Clock;
+import corral.support.Stacks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where a read came from, and follows each handed miss to its fill or to its site's end. */
+public final class Sites {
+  private static final int MAX_PLACES = 2000;
+
+  private final Clock clock;
+  private final Learner learner;
+  private final Sampler sampler;
+  private final ConcurrentHashMap<String, Place> places = new ConcurrentHashMap<>();
+
+  public Sites(Clock clock, Learner learner) {
+    this.clock = clock;
+    this.learner = learner;
+    this.sampler = new Sampler(clock);
+  }
+
+  /**
+   * Where this thread's read comes from, or null if that is outside the sites that its rule names.
+   *
+   * @param async the call that an async read belongs to, whatever thread this is
+   */
+  public @Nullable Origin origin(ActiveRule rule, @Nullable Visit async) {
+    Caller caller = Caller.current();
+    SiteCall call = async == null ? caller.callFor(rule) : null;
+    Visit visit = call == null ? async : call.visit();
+    boolean learning = rule.settings.sites().isEmpty();
+    if (visit != null) {
+      Place place = place(rule, visit.site);
+      return new Origin(
+          visit, visit.misses, place, learning && place.isWorthStudying() ? stack() : null);
+    }
+    if (!learning) {
+      return null;
+    }
+    StackTraceElement[] stack = stack();
+    List<StackTraceElement> frames = Stacks.hostFrames(stack);
+    String reader = frames.isEmpty() ? "a reader" : "a caller of " + Learner.name(frames.get(0));
+    Place place = place(rule.name() + " " + frames.hashCode(), rule, reader);
+    return new Origin(null, caller.misses(), place, stack);
+  }
+
+  /** Whether the caller has had this miss already, and so must never wait for the entry again. */
+  public boolean wasHanded(Entry entry, Origin origin) {
+    Miss earlier = origin.misses.of(entry);
+    if (earlier == null) {
+      return false;
+    }
+    boolean leading = earlier.lease != null && earlier.lease.isLoading();
+    if (leading || (earlier.origin.visit != null && !earlier.isPast())) {
+      return true;
+    }
+    // With no site to go by, the same stack again is a new call, and so is one much later.
+    boolean sameCall =
+        earlier.origin.visit == null
+            ? earlier.origin.place != origin.place
+                && clock.nanos() - earlier.handedAt < earlier.rule.settings.maxWaitNanos()
+            : origin.visit != null && earlier.origin.visit.outermost == origin.visit.outermost;
+    if (!sameCall) {
+      origin.misses.remove(earlier);
+    }
+    return sameCall;
+  }
+
+  /** The caller gets its miss. */
+  public void hand(Attempt attempt, Command command, Origin origin, boolean refresh) {
+    Miss miss = new Miss(attempt, command, origin, refresh, clock.nanos());
+    if (miss.lease != null) {
+      miss.lease.handedTo(command.name, origin.visit != null && origin.visit.isAsync());
+    }
+    if (miss.lease != null && origin.visit != null) {
+      origin.visit.lead(miss, miss.lease);
+    } else if (miss.lease != null) {
+      sampler.watch(miss, miss.lease);
+    }
+    origin.misses.add(miss);
+  }
+
+  /** This thread is writing the entry that it missed. */
+  public void filling(Miss miss) {
+    miss.origin.place.leaseEnded(true);
+    learnFrom(miss);
+    if (miss.lease == null) {
+      miss.origin.misses.remove(miss);
+    }
+  }
+
+  /** This thread's loader has found nothing, so there will be no fill to learn the site from. */
+  public void notFound(Miss miss, String call) {
+    miss.notFound(call);
+    if (miss.origin.visit == null) {
+      learnFrom(miss);
+    }
+  }
+
+  /** The miss that this thread's call of the rule's loader is for, if that can be told. */
+  public @Nullable Miss missForLoader(String rule) {
+    Misses misses = Caller.current().knownMisses();
+    Miss miss = misses == null ? null : misses.forLoader(rule);
+    if (miss == null || miss.origin.visit != null) {
+      return miss;
+    }
+    // With no site, the miss may be left over from an earlier request.
+    boolean recent = clock.nanos() - miss.handedAt < miss.rule.settings.maxWaitNanos();
+    return recent && Stacks.site(requireNonNull(miss.origin.stack), stack()) != null ? miss : null;
+  }
+
+  public List<String> warnings() {
+    Set<String> warnings = new TreeSet<>();
+    for (Place place : places.values()) {
+      String warning = place.warning();
+      if (warning != null) {
+        warnings.add(warning);
+      }
+    }
+    return new ArrayList<>(warnings);
+  }
+
+  /** New settings may have mended what kept a place from waiting. */
+  public void forgetPlaces() {
+    places.clear();
+  }
+
+  Place place(ActiveRule rule, Site site) {
+    return place(rule.name() + " " + site.name, rule, site.name);
+  }
+
+  private Place place(String key, ActiveRule rule, String where) {
+    Place place = places.get(key);
+    if (place != null) {
+      return place;
+    }
+    if (places.size() >= MAX_PLACES) {
+      places.clear();
+    }
+    return places.computeIfAbsent(
+        key, unused -> new Place("rule " + rule.name() + ": " + where, clock));
+  }
+
+  private void learnFrom(Miss miss) {
+    if (miss.origin.stack != null && miss.origin.isOnThisThread()) {
+      learner.learn(miss.origin.stack, stack());
+    }
+  }
+
+  private static StackTraceElement[] stack() {
+    return new Throwable().getStackTrace();
+  }
+}

@@ -1,0 +1,135 @@
+package corral.site;
+
+import corral.flight.Attempt;
+import corral.lease.Entry;
+import corral.lease.Lease;
+import corral.support.Futures;
+import corral.support.Order;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A call of a site that has missed, or that is async. Its end ends the leases that it took. */
+public final class Visit {
+  public final Site site;
+  public final Misses misses;
+
+  /** When the call began, by {@link Order}. */
+  final long began;
+
+  /** The same for all visits within one outermost site call of a thread. */
+  final long outermost;
+
+  // Guarded by this object's monitor.
+  private final Set<Miss> leading = new LinkedHashSet<>();
+  private Gate.@Nullable Pass pass;
+
+  private volatile boolean over;
+
+  Visit(Site site, Misses misses, long began, long outermost) {
+    this.outermost = outermost;
+    this.site = site;
+    this.misses = misses;
+    this.began = began;
+  }
+
+  /** For another subscription to the publisher that the same call returned. */
+  public Visit again() {
+    return new Visit(site, new Misses(), Order.now(), 0);
+  }
+
+  public boolean isAsync() {
+    return site.async;
+  }
+
+  public boolean isOver() {
+    return over;
+  }
+
+  /** The work is done, with a value or with none. */
+  public void completed(boolean withValue) {
+    end(miss -> miss.siteCompleted(withValue));
+  }
+
+  public void failed() {
+    end(Miss::siteFailed);
+  }
+
+  /** The attempt with which this call waited at a pool's gate for the entry, once. */
+  public synchronized @Nullable Attempt takeGated(Entry entry) {
+    return pass == null ? null : pass.take(entry);
+  }
+
+  /** The method has returned, which for an async site is where its work begins. */
+  @Nullable Object returned(@Nullable Object result) {
+    if (site.async && result instanceof CompletionStage) {
+      Futures.whenDone(
+          (CompletionStage<?>) result,
+          (value, failure) -> {
+            if (failure == null) {
+              completed(isSomething(value));
+            } else {
+              failed();
+            }
+          });
+      return result;
+    }
+    Object wrapped = site.async && result != null ? site.publishers.visiting(result, this) : null;
+    if (wrapped != null) {
+      return wrapped;
+    }
+    completed(isSomething(result));
+    return result;
+  }
+
+  /** Whether a result is more than a way to say "not found". */
+  public static boolean isSomething(@Nullable Object result) {
+    return result != null && !(result instanceof Optional && !((Optional<?>) result).isPresent());
+  }
+
+  synchronized Gate.@Nullable Pass pass() {
+    return pass;
+  }
+
+  synchronized void gated(Gate.Pass given) {
+    pass = given;
+  }
+
+  void lead(Miss miss, Lease lease) {
+    boolean tooLate;
+    synchronized (this) {
+      tooLate = over;
+      leading.add(miss);
+    }
+    Futures.then(lease.closed, filled -> forget(miss));
+    if (tooLate) {
+      miss.siteFailed();
+    }
+  }
+
+  private synchronized void forget(Miss miss) {
+    leading.remove(miss);
+  }
+
+  private void end(Consumer<Miss> leave) {
+    List<Miss> open;
+    Gate.Pass given;
+    synchronized (this) {
+      if (over) {
+        return;
+      }
+      over = true;
+      open = new ArrayList<>(leading);
+      given = pass;
+    }
+    open.forEach(leave);
+    if (given != null) {
+      given.siteEnded();
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package corral.traffic;
+
+import corral.command.Args;
+import corral.command.Command;
+import corral.flight.Flights;
+import corral.lease.Leases;
+import corral.loader.Refreshes;
+import corral.rule.ActiveRules;
+import corral.site.Gate;
+import corral.site.Sites;
+import corral.site.Visit;
+import corral.support.Clock;
+import corral.support.Tap;
+import org.jspecify.annotations.Nullable;
+
+/** What the adapters ask about the host's commands. They make no decision of their own. */
+public final class Traffic {
+  public final Reads reads;
+  public final Gate gate;
+  public final Clock clock;
+  private final Writes writes;
+  private final Sweeps sweeps;
+  private final Observer observer;
+
+  public Traffic(
+      ActiveRules rules,
+      Leases leases,
+      Flights flights,
+      Sites sites,
+      Refreshes refreshes,
+      Clock clock) {
+    this.clock = clock;
+    this.observer = new Observer(clock);
+    this.gate = new Gate(flights, sites, clock);
+    this.sweeps = new Sweeps(rules, leases, clock);
+    this.reads = new Reads(rules, flights, sites, gate, refreshes, observer, clock);
+    this.writes = new Writes(rules, leases, flights, sites, refreshes, observer, sweeps);
+  }
+
+  /**
+   * Plans for a command that does more than read. Null if it goes as it is.
+   *
+   * @param async the async call that it belongs to, where the adapter can tell
+   */
+  public @Nullable Plan plan(
+      Command command, Args args, HostConnection connection, @Nullable Visit async) {
+    switch (command.effect) {
+      case KEYS:
+      case SCAN:
+        return sweeps.listing(command, args, connection);
+      case FLUSH:
+        return sweeps.flush(connection);
+      default:
+        return writes.plan(command, args, connection, async);
+    }
+  }
+
+  public void tap(@Nullable Tap tap) {
+    observer.tap = tap;
+  }
+}
