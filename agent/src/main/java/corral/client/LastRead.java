@@ -1,0 +1,37 @@
+package corral.client;
+
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers each thread's latest Lettuce read, since a future does not know its connection. Both
+ * are held weakly: an async caller never comes back for them.
+ */
+public final class LastRead {
+  private static final class Sent extends WeakReference<Object> {
+    final WeakReference<?> connection;
+
+    Sent(Object future, WeakReference<?> connection) {
+      super(future);
+      this.connection = connection;
+    }
+  }
+
+  private static final ThreadLocal<@Nullable Sent> LATEST = new ThreadLocal<>();
+
+  private LastRead() {}
+
+  public static void sent(Object future, WeakReference<?> connection) {
+    LATEST.set(new Sent(future, connection));
+  }
+
+  /** The future's connection, once; null if it is not this thread's latest read. */
+  public static @Nullable Object take(Object future) {
+    Sent sent = LATEST.get();
+    if (sent == null || sent.get() != future) {
+      return null;
+    }
+    sent.clear();
+    return sent.connection.get();
+  }
+}

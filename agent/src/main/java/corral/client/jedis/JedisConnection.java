@@ -1,0 +1,296 @@
+package corral.client.jedis;
+
+import static java.util.Objects.requireNonNull;
+
+import corral.bridge.HostFailure;
+import corral.bridge.JedisHook;
+import corral.client.Pooled;
+import corral.command.Command;
+import corral.command.Commands;
+import corral.command.Effect;
+import corral.command.Layout;
+import corral.lease.Request;
+import corral.rule.ActiveRule;
+import corral.traffic.HeldRead;
+import corral.traffic.Listing;
+import corral.traffic.Plan;
+import corral.traffic.Session;
+import corral.traffic.Traffic;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/**
+ * Follows the commands and replies of one Jedis connection, and shows them to {@link Traffic}. Only
+ * the thread that has the connection uses it.
+ *
+ * <p>Nothing of Corral's is sent until the connection is <em>aligned</em>: known to be outside any
+ * transaction, with every reply counted. A new socket is, and so is one that a pool lends out. One
+ * that was in use before Corral came becomes so after one whole round trip that was not queued.
+ */
+final class JedisConnection implements JedisHook {
+  private static final long NO_COMMAND = -1;
+
+  private enum Alignment {
+    UNKNOWN,
+    /** Counting began at a point where the host awaited no reply. */
+    COUNTING,
+    ALIGNED
+  }
+
+  final JedisAdapter adapter;
+  final Session session = new Session();
+  Wire wire = new Wire();
+  Address address = new Address(Address.UNKNOWN);
+  @Nullable Pooled pool;
+
+  private final Traffic traffic;
+  private final JedisArgs args = JedisArgs.create();
+  private final Map<Long, Listing> listings = new HashMap<>(0);
+
+  /** Tells when the connection has moved to a new socket. */
+  private @Nullable OutputStream stream;
+
+  private Alignment alignment = Alignment.UNKNOWN;
+  private boolean everAnswered;
+  private boolean asking;
+  private long stateChangedBy = NO_COMMAND;
+
+  /** What is to follow the command that is being written. */
+  private List<Request> trailing = Collections.emptyList();
+
+  /** The read in {@link #args}, while it is the only command that awaits a reply. */
+  private @Nullable Command loneRead;
+
+  private @Nullable ActiveRule loneRule;
+
+  /** Set before the rules are consulted, so that a detach cannot miss what comes of them. */
+  private volatile boolean deciding;
+
+  JedisConnection(JedisAdapter adapter, Traffic traffic) {
+    this.adapter = adapter;
+    this.traffic = traffic;
+  }
+
+  @Override
+  public Object sending(Object target, @Nullable Object name, Object arguments) {
+    Connection connection = (Connection) target;
+    noteSocket(connection);
+    boolean afterAsking = asking;
+    asking = false;
+    loneRead = null;
+    Command command = Commands.named(args.view(name, arguments));
+    if (command == null || wire.hasFailed()) {
+      return arguments;
+    }
+    if (alignment == Alignment.UNKNOWN
+        && command.layout != Layout.NO_KEY
+        && JedisApi.isFlushed(connection)) {
+      wire.realign();
+      alignment = Alignment.COUNTING;
+    }
+    if (command.reads(args) && wire.isAnswered() && session.mayHold() && !afterAsking) {
+      loneRule = traffic.reads.ruleOf(command, args);
+      loneRead = loneRule != null || traffic.reads.isTapped() ? command : null;
+    }
+    return command.onlyReads() ? arguments : changing(connection, command, arguments, afterAsking);
+  }
+
+  @Override
+  public void sent(Object target) {
+    wire.hostSent();
+    if (loneRead == null) {
+      args.clear();
+    }
+    if (deciding) {
+      trailing.forEach(request -> wire.write((Connection) target, request));
+      trailing = Collections.emptyList();
+      deciding = false;
+    }
+  }
+
+  @Override
+  public boolean reading(Object target) throws HostFailure {
+    if (wire.isReadingOwn()) {
+      return false;
+    }
+    wire.skipToHosts((Connection) target);
+    return true;
+  }
+
+  @Override
+  public @Nullable Object read(Object target, @Nullable Object reply) {
+    Connection connection = (Connection) target;
+    Listing listing = listings.isEmpty() ? null : listings.remove(wire.nextReply());
+    Command command = loneRead;
+    loneRead = null;
+    counted(connection);
+    everAnswered = true;
+    if (alignment == Alignment.COUNTING && wire.isAnswered()) {
+      alignment = Request.text(reply).equals("QUEUED") ? Alignment.UNKNOWN : Alignment.ALIGNED;
+    }
+    try {
+      if (listing != null) {
+        return listed(listing, reply, connection);
+      }
+      boolean done =
+          command == null
+              || alignment != Alignment.ALIGNED
+              || traffic.reads.isPlainHit(loneRule, command, reply);
+      return done ? reply : hold(connection, requireNonNull(command), reply);
+    } finally {
+      args.clear();
+    }
+  }
+
+  @Override
+  public void readFailed(Object target, Throwable thrown) {
+    loneRead = null;
+    args.clear();
+    listings.remove(wire.nextReply());
+    if (!(thrown instanceof JedisDataException)) {
+      wire.fail((Connection) target, thrown);
+      return;
+    }
+    if (wire.nextReply() == stateChangedBy) {
+      address.select(Address.UNKNOWN);
+    }
+    counted((Connection) target);
+  }
+
+  @Override
+  public void readingMany() {
+    loneRead = null;
+  }
+
+  /** The connection is known to be idle and outside any transaction. */
+  void clean(Connection connection) {
+    if (stream == null && connection.isConnected()) {
+      noteSocket(connection);
+    }
+    if (alignment != Alignment.ALIGNED) {
+      wire.realign();
+      alignment = Alignment.ALIGNED;
+    }
+  }
+
+  boolean wasEverAnswered() {
+    return everAnswered;
+  }
+
+  boolean isEngaged() {
+    return deciding || wire.isOwing();
+  }
+
+  /** Whether a request of Corral's can be sent and answered right now. */
+  boolean isFree() {
+    return alignment == Alignment.ALIGNED && wire.isIdle() && !session.isInMulti();
+  }
+
+  private void noteSocket(Connection connection) {
+    OutputStream current = JedisApi.output(connection);
+    if (current != stream) {
+      wire.discard(new CancellationException());
+      wire = new Wire();
+      stream = current;
+      boolean unused = JedisApi.isUnused(connection);
+      alignment = unused ? Alignment.ALIGNED : Alignment.UNKNOWN;
+      address = new Address(unused ? 0 : Address.UNKNOWN);
+      stateChangedBy = NO_COMMAND;
+      listings.clear();
+      session.reset();
+    }
+  }
+
+  private Object changing(
+      Connection connection, Command command, Object arguments, boolean afterAsking) {
+    // Left over only if the host's last write to the socket failed.
+    trailing.forEach(Request::abandon);
+    trailing = Collections.emptyList();
+    deciding = true;
+    track(command);
+    Plan planned =
+        alignment == Alignment.ALIGNED
+            ? traffic.plan(command, args, new JedisLink(this, connection), null)
+            : null;
+    Plan plan = session.sending(command, planned);
+    if (plan == null) {
+      return arguments;
+    }
+    if (afterAsking) {
+      trailing = askingAgain(plan);
+    } else {
+      trailing = plan.after;
+      plan.before.forEach(request -> wire.write(connection, request));
+    }
+    if (plan.listing != null) {
+      listings.put(wire.nextCommand(), plan.listing);
+    }
+    return plan.ttl == null ? arguments : args.with(plan.ttl.index, plan.ttl.bytes());
+  }
+
+  /** {@code ASKING} holds for one command, which must be the host's. */
+  private static List<Request> askingAgain(Plan plan) {
+    List<Request> requests = new ArrayList<>();
+    plan.before.addAll(plan.after);
+    for (Request request : plan.before) {
+      requests.add(Request.keyless("ASKING"));
+      requests.add(request);
+    }
+    return requests;
+  }
+
+  private void track(Command command) {
+    if (command.effect == Effect.SELECT) {
+      stateChangedBy = wire.nextCommand();
+      if (args.count() == 1 && !session.isInMulti()) {
+        address.select(args.get(0));
+      } else {
+        address.select(Address.UNKNOWN);
+      }
+    } else if (command.effect == Effect.LOGIN) {
+      address.login(args.copy(command));
+    } else if (command.effect == Effect.ASKING) {
+      asking = true;
+    } else if (command.layout == Layout.NO_KEY && command.effect(args) == Effect.UNTRACKABLE) {
+      alignment = Alignment.UNKNOWN;
+      address.select(command.name.equals("RESET") ? 0 : address.database());
+    }
+  }
+
+  private void counted(Connection connection) {
+    wire.hostRead();
+    if (wire.isOwing() && wire.isAnswered()) {
+      wire.collect(connection);
+    }
+  }
+
+  private @Nullable Object listed(Listing listing, @Nullable Object reply, Connection connection) {
+    deciding = true;
+    try {
+      // On a free connection this is done at once. In a pipeline, it is not waited for.
+      listing.answered(reply, new JedisLink(this, connection)).getNow(null);
+      return reply;
+    } finally {
+      deciding = false;
+    }
+  }
+
+  private @Nullable Object hold(Connection connection, Command command, @Nullable Object reply) {
+    deciding = true;
+    try {
+      JedisLink link = new JedisLink(this, connection);
+      HeldRead held = traffic.reads.answered(command, args, reply, link, null);
+      return held == null ? reply : held.block(reply, () -> link.readAgain(args.copy(command)));
+    } finally {
+      deciding = false;
+    }
+  }
+}

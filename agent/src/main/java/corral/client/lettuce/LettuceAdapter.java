@@ -1,0 +1,147 @@
+package corral.client.lettuce;
+
+import corral.bridge.LettuceHook;
+import corral.client.Adapter;
+import corral.client.Clients;
+import corral.client.LastRead;
+import corral.client.Pooled;
+import corral.command.Args;
+import corral.command.Command;
+import corral.command.Commands;
+import corral.lease.Request;
+import corral.rule.ActiveRule;
+import corral.site.Visit;
+import corral.support.WeakTable;
+import corral.traffic.Plan;
+import corral.traffic.Traffic;
+import io.lettuce.core.RedisChannelHandler;
+import io.lettuce.core.protocol.AsyncCommand;
+import io.lettuce.core.protocol.RedisCommand;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One copy of Lettuce, from 5.0 on. */
+public final class LettuceAdapter implements Adapter, LettuceHook {
+  final Traffic traffic;
+  private final ServerNames names = new ServerNames();
+
+  /** The arguments of commands that a primary/replica connection is passing on to a node's. */
+  private final WeakTable<Boolean> routed = new WeakTable<>();
+
+  private volatile WeakTable<LettuceConnection> connections = new WeakTable<>();
+
+  public LettuceAdapter(Clients clients) {
+    traffic = clients.traffic;
+    // The probe: these look up all that the adapter needs, and throw if any of it is missing.
+    new LettuceArgs(OwnCommand.of(Request.keyless("ECHO", "probe")).getArgs()).get(0);
+    BlockingRead.canRepeat(new RawOutput());
+  }
+
+  @Override
+  public LettuceHook.@Nullable Dispatch dispatching(Object handler, Object commands) {
+    LettuceConnection connection = connection(handler);
+    if (commands instanceof RedisCommand) {
+      return prepare(connection, (RedisCommand<?, ?, ?>) commands, null);
+    }
+    Sending batch = new Sending(connection, commands);
+    for (Object command : (Collection<?>) commands) {
+      prepare(connection, (RedisCommand<?, ?, ?>) command, batch);
+    }
+    return batch;
+  }
+
+  @Override
+  public @Nullable Object awaited(
+      Object handler, Object future, @Nullable Object result, long timeoutNanos) {
+    return new BlockingRead(connection(handler), (RedisCommand<?, ?, ?>) future, timeoutNanos)
+        .finish(traffic.reads, result);
+  }
+
+  @Override
+  public void autoFlush(Object handler, boolean on) {
+    connection(handler).manualFlush = !on;
+  }
+
+  @Override
+  public void borrowed(Object resource, Pooled pool) {
+    if (resource instanceof RedisChannelHandler) {
+      connection(resource).pool = pool;
+    }
+  }
+
+  @Override
+  public void unhooked() {
+    connections = new WeakTable<>();
+  }
+
+  @Nullable LettuceConnection anyOpenTo(@Nullable String server) {
+    List<LettuceConnection> open = new ArrayList<>();
+    connections.forEach(
+        (handler, connection) -> {
+          if (open.isEmpty() && connection.mayHold() && connection.isOpenTo(server)) {
+            open.add(connection);
+          }
+        });
+    return open.isEmpty() ? null : open.get(0);
+  }
+
+  private LettuceConnection connection(Object handler) {
+    LettuceConnection known = connections.get(handler);
+    return known != null
+        ? known
+        : connections.putIfAbsent(
+            handler, new LettuceConnection(this, (RedisChannelHandler<?, ?>) handler, names));
+  }
+
+  /** Null where the command goes as it is. A command in a batch is never held. */
+  private @Nullable Sending prepare(
+      LettuceConnection connection, RedisCommand<?, ?, ?> hosts, @Nullable Sending batch) {
+    Command command =
+        hosts.getType() instanceof OwnCommand.Name
+            ? null
+            : Commands.named(hosts.getType().getBytes());
+    if (command == null
+        || (!connection.router && hosts.getArgs() != null && routed.get(hosts.getArgs()) != null)) {
+      return null;
+    }
+    LettuceArgs args = new LettuceArgs(hosts.getArgs());
+    Sending sending = batch;
+    if (!command.onlyReads()) {
+      Plan planned = traffic.plan(command, args, connection, Subscriptions.visitOf(hosts));
+      Plan plan = connection.sending(hosts, command, planned);
+      if (plan != null) {
+        sending = sending == null ? new Sending(connection, hosts) : sending;
+        sending.add(plan, hosts, args);
+      }
+    }
+    if (batch == null && command.reads(args) && connection.mayHold()) {
+      sending = watch(connection, hosts, command, args, sending);
+    }
+    if (connection.router && hosts.getArgs() != null) {
+      routed.putIfAbsent(hosts.getArgs(), true);
+    }
+    return sending;
+  }
+
+  private @Nullable Sending watch(
+      LettuceConnection connection,
+      RedisCommand<?, ?, ?> hosts,
+      Command command,
+      Args args,
+      @Nullable Sending sending) {
+    ActiveRule rule = traffic.reads.ruleOf(command, args);
+    Visit visit =
+        rule == null ? null : traffic.reads.asyncVisit(rule, Subscriptions.visitOf(hosts));
+    if (visit != null) {
+      Sending held = sending == null ? new Sending(connection, hosts) : sending;
+      held.replaceWith(new StandIn(connection, hosts).forRead(traffic.reads, command, args, visit));
+      return held;
+    }
+    if ((rule != null || traffic.reads.isTapped()) && hosts instanceof AsyncCommand) {
+      LastRead.sent(hosts, connection.handler);
+    }
+    return sending;
+  }
+}

@@ -1,0 +1,76 @@
+package corral.client.pool;
+
+import corral.bridge.Bridge;
+import corral.bridge.HostFailure;
+import corral.bridge.PoolHook;
+import corral.client.Adapter;
+import corral.client.Clients;
+import corral.site.Gate;
+import corral.support.Log;
+import corral.support.Members;
+import corral.support.WeakTable;
+import org.apache.commons.pool2.impl.GenericObjectPool;
+import org.jspecify.annotations.Nullable;
+
+/** One copy of Commons Pool. Pools of anything but Redis connections are left alone. */
+public final class PoolAdapter implements Adapter, PoolHook {
+  private final Clients clients;
+  private final WeakTable<PoolRoom> rooms = new WeakTable<>();
+
+  public PoolAdapter(Clients clients) {
+    this.clients = clients;
+    Members.method(GenericObjectPool.class, "borrowObject", long.class);
+    Members.method(GenericObjectPool.class, "getFactory");
+  }
+
+  @Override
+  public Object borrowing(Object pool) throws HostFailure {
+    PoolRoom room = rooms.get(pool);
+    if (room == null) {
+      return Bridge.PROCEED;
+    }
+    Gate.Pass pass = clients.traffic.gate.passFor();
+    while (pass != null) {
+      pass.await();
+      pass = clients.traffic.gate.passFor();
+    }
+    return room.isRaised() ? borrowed(pool, room.borrow()) : Bridge.PROCEED;
+  }
+
+  /** A borrower may have been blocked in the pool since before there was a flight to wait for. */
+  @Override
+  public Object borrowed(Object pool, Object first) throws HostFailure {
+    Adapter client = clients.of(first);
+    if (client == null) {
+      return first;
+    }
+    PoolRoom room = rooms.get(pool);
+    room = room != null ? room : rooms.putIfAbsent(pool, new PoolRoom(pool, clients));
+    Object resource = first;
+    while (clients.traffic.gate.hasBars()) {
+      Gate.Pass pass = passOrNull();
+      if (pass == null) {
+        break;
+      }
+      room.giveBack(resource);
+      Log.contain("the pool's gate", pass::await);
+      resource = room.borrow();
+    }
+    try {
+      client.borrowed(resource, room);
+    } catch (RuntimeException | LinkageError e) {
+      // Thrown on, it would leave the host with the resource that was given back.
+      Log.fault("borrowing from a pool", e);
+    }
+    return resource;
+  }
+
+  private Gate.@Nullable Pass passOrNull() {
+    try {
+      return clients.traffic.gate.passFor();
+    } catch (RuntimeException | LinkageError e) {
+      Log.fault("the pool's gate", e);
+      return null;
+    }
+  }
+}

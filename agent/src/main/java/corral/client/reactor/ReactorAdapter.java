@@ -1,0 +1,61 @@
+package corral.client.reactor;
+
+import corral.client.Adapter;
+import corral.client.Clients;
+import corral.site.Caller;
+import corral.site.Publishers;
+import corral.site.Visit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Makes each subscription to a site's Mono or Flux one visit to that site. */
+public final class ReactorAdapter implements Adapter, Publishers {
+  public ReactorAdapter(Clients unused) {}
+
+  @Override
+  public @Nullable Object visiting(Object result, Visit first) {
+    if (result instanceof Mono) {
+      Visits visits = new Visits((Mono<?>) result, first, true);
+      return new Mono<Object>() {
+        @Override
+        public void subscribe(CoreSubscriber<? super Object> actual) {
+          visits.subscribe(actual);
+        }
+      };
+    }
+    if (result instanceof Flux) {
+      Visits visits = new Visits((Flux<?>) result, first, false);
+      return new Flux<Object>() {
+        @Override
+        public void subscribe(CoreSubscriber<? super Object> actual) {
+          visits.subscribe(actual);
+        }
+      };
+    }
+    return null;
+  }
+
+  private static final class Visits {
+    private final Publisher<?> source;
+    private final Visit first;
+    private final boolean single;
+
+    /** The first subscription takes over whatever the method read before it returned. */
+    private final AtomicBoolean subscribed = new AtomicBoolean();
+
+    Visits(Publisher<?> source, Visit first, boolean single) {
+      this.source = source;
+      this.first = first;
+      this.single = single;
+    }
+
+    void subscribe(CoreSubscriber<? super Object> actual) {
+      Visit visit = subscribed.getAndSet(true) ? first.again() : first;
+      Caller.current().resume(visit, () -> source.subscribe(new Visitor(actual, visit, single)));
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package corral.instrument;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+
+/** The hooks in Jedis's {@code Connection}, through which every command and reply passes. */
+final class JedisWeave implements Weave {
+  static final String CONNECTION = "redis/clients/jedis/Connection";
+  private static final String HOOK = "corral/bridge/JedisHook";
+  private static final String READ = "readProtocolWithCheckingBroken";
+
+  static boolean isWrite(String owner, String method) {
+    return method.equals("sendCommand") && owner.equals("redis/clients/jedis/Protocol");
+  }
+
+  static boolean fits(Shape connection) {
+    int writers = 0;
+    for (Shape.Member method : connection.methods()) {
+      if (method.writesCommand) {
+        boolean known =
+            method.name.equals("sendCommand")
+                && !method.isStatic()
+                && (method.descriptor.contains(";[[B)")
+                    || method.descriptor.contains("/CommandArguments;)"));
+        writers += known ? 1 : 2;
+      }
+    }
+    return writers == 1
+        && connection.method(READ, "()" + Advice.OBJECT) != null
+        && connection.fields.containsAll(
+            Arrays.asList("socket", "outputStream", "inputStream", "broken"));
+  }
+
+  @Override
+  public MethodVisitor advise(MethodVisitor writer, Shape.Member method) {
+    if (method.writesCommand) {
+      return new Send(writer, method);
+    }
+    if (method.name.equals(READ) && method.descriptor.startsWith("()")) {
+      return new Read(writer, method);
+    }
+    return method.name.equals("getMany") || method.name.equals("getAll")
+        ? new ReadMany(writer, method)
+        : writer;
+  }
+
+  /** Sits around the write itself, since connecting may first send commands of its own. */
+  private static final class Send extends Advice {
+    Send(MethodVisitor writer, Shape.Member method) {
+      super(writer, method, HOOK);
+    }
+
+    @Override
+    void open() {
+      loadThis();
+      call(CLIENT_BRIDGE, "jedis", "(" + OBJECT + ")" + hook);
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String descriptor, boolean onInterface) {
+      if (!isWrite(owner, name)) {
+        mv.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
+        return;
+      }
+      if (parameters.length == 2) {
+        loadParameter(0);
+      } else {
+        mv.visitInsn(Opcodes.ACONST_NULL);
+      }
+      loadHook();
+      loadThis();
+      call(CLIENT_BRIDGE, "jedisSending", "(" + OBJECT + OBJECT + hook + OBJECT + ")" + OBJECT);
+      Boxing.unbox(mv, parameters[parameters.length - 1]);
+      mv.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
+      loadHook();
+      loadThis();
+      call(CLIENT_BRIDGE, "jedisSent", "(" + hook + OBJECT + ")V");
+    }
+  }
+
+  private static final class Read extends Advice {
+    Read(MethodVisitor writer, Shape.Member method) {
+      super(writer, method, HOOK);
+    }
+
+    @Override
+    void open() {
+      loadThis();
+      call(CLIENT_BRIDGE, "jedisReading", "(" + OBJECT + ")" + hook);
+    }
+
+    @Override
+    void onReturn() {
+      loadHook();
+      loadThis();
+      call(CLIENT_BRIDGE, "jedisRead", "(" + OBJECT + hook + OBJECT + ")" + OBJECT);
+    }
+
+    @Override
+    boolean catches() {
+      return true;
+    }
+
+    @Override
+    List<Object> handlerLocals() {
+      return Collections.singletonList(CONNECTION);
+    }
+
+    @Override
+    void onThrow() {
+      loadHook();
+      loadThis();
+      call(CLIENT_BRIDGE, "jedisReadFailed", "(" + THROWABLE + hook + OBJECT + ")V");
+    }
+  }
+
+  private static final class ReadMany extends Advice {
+    ReadMany(MethodVisitor writer, Shape.Member method) {
+      super(writer, method, HOOK);
+    }
+
+    @Override
+    void onEnter() {
+      loadThis();
+      call(CLIENT_BRIDGE, "jedisReadingMany", "(" + OBJECT + ")V");
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package corral.instrument;
+
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+
+/** The hooks in Lettuce: where every command is dispatched, and where a blocking caller waits. */
+final class LettuceWeave implements Weave {
+  static final String HANDLER = "io/lettuce/core/RedisChannelHandler";
+
+  /** Lettuce 5 waits in the first, and later versions in the second. */
+  static final String OLD_FUTURES = "io/lettuce/core/LettuceFutures";
+
+  static final String FUTURES = "io/lettuce/core/internal/Futures";
+
+  private static final String HOOK = "corral/bridge/LettuceHook$Dispatch";
+  private static final String ONE =
+      "(Lio/lettuce/core/protocol/RedisCommand;)Lio/lettuce/core/protocol/RedisCommand;";
+  private static final String MANY = "(Ljava/util/Collection;)Ljava/util/Collection;";
+  private static final String TIMEOUT = "JLjava/util/concurrent/TimeUnit;)" + Advice.OBJECT;
+
+  static boolean fits(Shape handler) {
+    return handler.method("dispatch", ONE) != null
+        && handler.method("setAutoFlushCommands", "(Z)V") != null;
+  }
+
+  @Override
+  public MethodVisitor advise(MethodVisitor writer, Shape.Member method) {
+    switch (method.name + method.descriptor) {
+      case "dispatch" + ONE:
+      case "dispatch" + MANY:
+        return new Dispatch(writer, method);
+      case "setAutoFlushCommands(Z)V":
+        return new AutoFlush(writer, method);
+      case "awaitOrCancel(Lio/lettuce/core/RedisFuture;" + TIMEOUT:
+        return new Await(writer, method);
+      default:
+        return writer;
+    }
+  }
+
+  private static final class Dispatch extends Advice {
+    Dispatch(MethodVisitor writer, Shape.Member method) {
+      super(writer, method, HOOK);
+    }
+
+    @Override
+    void open() {
+      loadThis();
+      loadParameter(0);
+      call(CLIENT_BRIDGE, "dispatching", "(" + OBJECT + OBJECT + ")" + hook);
+    }
+
+    @Override
+    void onEnter() {
+      loadParameter(0);
+      loadHook();
+      call(CLIENT_BRIDGE, "toDispatch", "(" + OBJECT + hook + ")" + OBJECT);
+      Boxing.unbox(mv, parameters[0]);
+      mv.visitVarInsn(Opcodes.ASTORE, 1);
+    }
+
+    @Override
+    void onReturn() {
+      loadHook();
+      call(CLIENT_BRIDGE, "dispatched", "(" + OBJECT + hook + ")" + OBJECT);
+      Boxing.unbox(mv, returnType);
+    }
+
+    @Override
+    boolean catches() {
+      return true;
+    }
+
+    @Override
+    void onThrow() {
+      loadHook();
+      call(CLIENT_BRIDGE, "dispatchFailed", "(" + THROWABLE + hook + ")V");
+    }
+  }
+
+  private static final class AutoFlush extends Advice {
+    AutoFlush(MethodVisitor writer, Shape.Member method) {
+      super(writer, method, HOOK);
+    }
+
+    @Override
+    void onEnter() {
+      loadThis();
+      loadParameter(0);
+      call(CLIENT_BRIDGE, "autoFlush", "(" + OBJECT + "Z)V");
+    }
+  }
+
+  private static final class Await extends Advice {
+    Await(MethodVisitor writer, Shape.Member method) {
+      super(writer, method, HOOK);
+    }
+
+    @Override
+    void onReturn() {
+      for (int i = 0; i < parameters.length; i++) {
+        loadParameter(i);
+      }
+      call(CLIENT_BRIDGE, "awaited", "(" + OBJECT + OBJECT + TIMEOUT);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package corral.instrument;
+
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+
+/** Lets a loader's call be answered without running, and reports how it ends when it does run. */
+final class LoaderAdvice extends Advice {
+  private final int id;
+
+  LoaderAdvice(MethodVisitor writer, Shape.Member method, int id) {
+    super(writer, method, "corral/bridge/LoaderHook");
+    this.id = id;
+  }
+
+  @Override
+  void open() {
+    mv.visitLdcInsn(id);
+    loadSelf();
+    mv.visitLdcInsn(parameters.length);
+    mv.visitTypeInsn(Opcodes.ANEWARRAY, "java/lang/Object");
+    for (int i = 0; i < parameters.length; i++) {
+      mv.visitInsn(Opcodes.DUP);
+      mv.visitLdcInsn(i);
+      loadParameter(i);
+      Boxing.box(mv, parameters[i]);
+      mv.visitInsn(Opcodes.AASTORE);
+    }
+    call(BRIDGE, "enterLoader", "(I" + OBJECT + "[" + OBJECT + ")" + hook);
+  }
+
+  @Override
+  void onEnter() {
+    loadHook();
+    call(BRIDGE, "sharedResult", "(" + hook + ")" + OBJECT);
+    returnUnlessProceed();
+  }
+
+  @Override
+  void onReturn() {
+    Boxing.box(mv, returnType);
+    loadHook();
+    call(BRIDGE, "loaderReturned", "(" + OBJECT + hook + ")" + OBJECT);
+    Boxing.unbox(mv, returnType);
+  }
+
+  @Override
+  boolean catches() {
+    return true;
+  }
+
+  @Override
+  void onThrow() {
+    loadHook();
+    call(BRIDGE, "loaderThrew", "(" + THROWABLE + hook + ")V");
+  }
+}

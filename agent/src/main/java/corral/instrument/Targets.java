@@ -1,0 +1,170 @@
+package corral.instrument;
+
+import static java.util.Objects.requireNonNull;
+
+import corral.support.Bytes;
+import corral.support.ClassFiles;
+import corral.support.WeakTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import net.bytebuddy.jar.asm.ClassReader;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the targets that a class being loaded has methods for. It must be quick to say "none". */
+final class Targets {
+  /** A target in one class, which may have it by way of another. */
+  static final class Match {
+    final Target target;
+
+    /** The class that was named, where it only inherits the method from this one. */
+    final @Nullable String heir;
+
+    Match(Target target, @Nullable String heir) {
+      this.target = target;
+      this.heir = heir;
+    }
+  }
+
+  /** What the names turn out to mean in one class loader. */
+  private static final class Meanings {
+    /** By the superclass that has the method. */
+    final Map<String, List<Match>> inherited = new HashMap<>();
+
+    /** Those that name an interface or an abstract method, with the type's internal name. */
+    final Map<Target, String> unimplemented = new LinkedHashMap<>();
+
+    final Set<Target> elsewhere = new HashSet<>();
+    final Map<String, List<String>> supertypes = new ConcurrentHashMap<>();
+  }
+
+  final List<Target> all;
+  private final Map<String, List<Match>> byName = new HashMap<>();
+  private final WeakTable<Meanings> meanings = new WeakTable<>();
+  private final boolean anyNamed;
+
+  Targets(List<Target> all) {
+    this.all = all;
+    boolean named = false;
+    for (Target target : all) {
+      named |= target.role != Target.Role.LEARNED_SITE;
+      for (String name : target.method.binaryNames()) {
+        add(byName, name.replace('.', '/'), new Match(target, null));
+      }
+    }
+    anyNamed = named;
+  }
+
+  boolean names(String internalName) {
+    return byName.containsKey(internalName);
+  }
+
+  List<Match> in(ClassLoader loader, String name, byte[] bytes) {
+    List<Match> named = byName.getOrDefault(name, Collections.emptyList());
+    if (!anyNamed) {
+      return named;
+    }
+    Meanings known = meanings(loader);
+    if (known.inherited.isEmpty() && known.unimplemented.isEmpty()) {
+      return named;
+    }
+    List<Match> matches = new ArrayList<>(named);
+    matches.addAll(known.inherited.getOrDefault(name, Collections.emptyList()));
+    String constants = known.unimplemented.isEmpty() ? "" : Bytes.latin(bytes);
+    for (Map.Entry<Target, String> open : known.unimplemented.entrySet()) {
+      // Few classes so much as mention the method's name, and only those are parsed.
+      byte[] method = Bytes.of(open.getKey().method.methodName());
+      if (constants.contains((char) method.length + Bytes.latin(method))
+          && isSubtype(supertypes(new ClassReader(bytes)), open.getValue(), loader, known)) {
+        matches.add(new Match(open.getKey(), null));
+      }
+    }
+    return matches;
+  }
+
+  /** Whether the named class leaves the method to a subclass or a superclass. */
+  boolean isElsewhere(ClassLoader loader, Target target) {
+    return meanings(loader).elsewhere.contains(target);
+  }
+
+  private Meanings meanings(ClassLoader loader) {
+    Meanings known = meanings.get(loader);
+    if (known != null) {
+      return known;
+    }
+    known = new Meanings();
+    for (Target target : all) {
+      for (String name : target.method.binaryNames()) {
+        if (target.role != Target.Role.LEARNED_SITE) {
+          resolve(target, name.replace('.', '/'), loader, known);
+        }
+      }
+    }
+    return meanings.putIfAbsent(loader, known);
+  }
+
+  private static void resolve(Target target, String named, ClassLoader loader, Meanings known) {
+    for (String type = named; type != null && !type.startsWith("java/"); ) {
+      byte[] bytes = ClassFiles.read(loader, type);
+      if (bytes == null) {
+        return;
+      }
+      Shape shape = new Shape(bytes, false);
+      boolean declared = false;
+      boolean open = shape.isInterface();
+      for (Shape.Member method : shape.methods()) {
+        declared |= target.matches(method);
+        open |= target.matches(method) && !method.hasBody();
+      }
+      if (open) {
+        known.unimplemented.put(target, named);
+      } else if (declared && !type.equals(named)) {
+        add(known.inherited, type, new Match(target, named.replace('/', '.')));
+      }
+      if (open || declared) {
+        known.elsewhere.add(target);
+        return;
+      }
+      type = shape.reader.getSuperName();
+    }
+  }
+
+  private static boolean isSubtype(
+      List<String> direct, String wanted, ClassLoader loader, Meanings known) {
+    for (String type : direct) {
+      if (type.equals(wanted)) {
+        return true;
+      }
+      List<String> above = known.supertypes.get(type);
+      if (above == null) {
+        byte[] bytes = type.startsWith("java/") ? null : ClassFiles.read(loader, type);
+        above = bytes == null ? Collections.emptyList() : supertypes(new ClassReader(bytes));
+        known.supertypes.put(type, above);
+      }
+      if (isSubtype(above, wanted, loader, known)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static List<String> supertypes(ClassReader type) {
+    List<String> names = new ArrayList<>(Arrays.asList(type.getInterfaces()));
+    if (type.getSuperName() != null) {
+      names.add(type.getSuperName());
+    }
+    return names;
+  }
+
+  private static void add(Map<String, List<Match>> map, String name, Match match) {
+    map.putIfAbsent(name, new ArrayList<>(1));
+    requireNonNull(map.get(name)).add(match);
+  }
+}

@@ -1,0 +1,239 @@
+package corral.runtime;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import corral.bridge.Bridge;
+import corral.client.Adapter;
+import corral.config.Config;
+import corral.config.ConfigFile;
+import corral.config.ConfigWatcher;
+import corral.config.MethodRef;
+import corral.config.Rule;
+import corral.instrument.Findings;
+import corral.instrument.Weaver;
+import corral.metrics.Exporters;
+import corral.metrics.Status;
+import corral.support.Clock;
+import corral.support.Log;
+import corral.support.RealClock;
+import corral.support.Tap;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Corral's life cycle in one JVM: attached to a file, reloaded, tapped and detached. */
+public final class Agent {
+  private static final long POLL_NANOS = MILLISECONDS.toNanos(500);
+
+  /** Keeps the cost of starting JMX away from the host's first requests. */
+  private static final int POLLS_BEFORE_EXPORT = 3;
+
+  private static final long DRAIN_NANOS = SECONDS.toNanos(3);
+  private static final int MAX_RULES_LOGGED = 20;
+
+  private static @Nullable Agent instance;
+
+  /** Reads files, weaves and exports, all of which block, and so has a thread apart from timers. */
+  private final Clock chores = new RealClock("chores");
+
+  private final Findings findings = new Findings();
+  private final Core core;
+  private final Weaver weaver;
+
+  // Written under this object's monitor.
+  private volatile @Nullable Path file;
+  private volatile Config config = Config.EMPTY;
+  private volatile List<String> problems = Collections.emptyList();
+  private @Nullable ConfigWatcher watcher;
+  private Set<String> toleratedProblems = Collections.emptySet();
+  private @Nullable Exporters exporters;
+  private int pollsSinceUsed;
+  private boolean tapped;
+
+  private Agent(Instrumentation instrumentation) {
+    core = new Core(new RealClock("timer"), chores, this::learnLater, findings::warn);
+    weaver = new Weaver(instrumentation, findings, core);
+    Bridge.install(core);
+  }
+
+  public static void premain(String options, Instrumentation instrumentation) {
+    if (options.trim().isEmpty()) {
+      Log.warn(
+          "nothing is protected: name the settings, as in -javaagent:corral-agent.jar=agent.properties");
+    } else {
+      of(instrumentation).start(Paths.get(options.trim()));
+    }
+  }
+
+  /** This JVM's one agent, made on first use and detached until {@link #attach}. */
+  static synchronized Agent of(Instrumentation instrumentation) {
+    if (instance == null) {
+      instance = new Agent(instrumentation);
+    }
+    return instance;
+  }
+
+  /** Starts protecting a running host by this file, or changes over to it. */
+  synchronized void attach(Path path) {
+    start(path);
+    export();
+  }
+
+  /** Frees all waiters, ends leases and threads, and restores the classes. */
+  synchronized void detach() {
+    boolean attached = file != null;
+    file = null;
+    watcher = null;
+    config = Config.EMPTY;
+    problems = Collections.emptyList();
+    core.use(config);
+    if (exporters != null) {
+      exporters.close();
+      exporters = null;
+    }
+    restore();
+    if (attached) {
+      Log.info("detached: nothing is protected");
+    }
+  }
+
+  /** Shows the host's Redis traffic to the tap, attached or not, until it is set to null. */
+  synchronized void tap(@Nullable Tap tap) {
+    tapped = tap != null;
+    core.traffic.tap(tap);
+    if (tapped) {
+      weaver.weave(config.rules());
+    } else if (file == null) {
+      restore();
+    }
+  }
+
+  Status status() {
+    List<String> warnings = new ArrayList<>(problems);
+    warnings.addAll(weaver.warnings());
+    warnings.addAll(core.sites.warnings());
+    return new Status(modeName(), file, core.rules.stats(), findings.hooked(), warnings);
+  }
+
+  private synchronized void start(Path path) {
+    Path absolute = path.toAbsolutePath();
+    ConfigWatcher watching = new ConfigWatcher(absolute, this::edited);
+    ConfigFile first = watching.current();
+    file = absolute;
+    watcher = watching;
+    toleratedProblems = withoutLineNumbers(first.problems());
+    report(first.problems());
+    use(first.config());
+    pollLater(watching);
+  }
+
+  /** A mistake that the host was started with must not keep every later edit, or "off", from it. */
+  private void edited(ConfigFile edit) {
+    report(edit.problems());
+    Set<String> mistakes = withoutLineNumbers(edit.problems());
+    if (toleratedProblems.containsAll(mistakes)) {
+      toleratedProblems = mistakes;
+      use(edit.config());
+    } else {
+      String kept = "the edit to " + file + " is wrong, so the last good settings stay";
+      List<String> all = new ArrayList<>(problems);
+      all.add(kept);
+      problems = all;
+      Log.warn(kept);
+    }
+  }
+
+  private void use(Config settings) {
+    config = settings;
+    // Hooks first: until its site is hooked, a rule would take every read for one from outside it.
+    weaver.weave(settings.rules());
+    core.use(settings);
+    int count = settings.rules().size();
+    Log.info(
+        "mode " + modeName() + ", " + count + (count == 1 ? " rule" : " rules") + " from " + file);
+    for (Rule rule : settings.rules().subList(0, Math.min(count, MAX_RULES_LOGGED))) {
+      Log.info(rule.toString());
+    }
+    if (exporters != null) {
+      export();
+    }
+  }
+
+  private void report(List<String> found) {
+    problems = found;
+    for (String problem : found) {
+      Log.warn(problem);
+    }
+  }
+
+  private void pollLater(ConfigWatcher watching) {
+    chores.after(POLL_NANOS, () -> poll(watching));
+  }
+
+  private synchronized void poll(ConfigWatcher watching) {
+    if (watching != watcher) {
+      return;
+    }
+    pollLater(watching);
+    watching.poll();
+    if (exporters == null && core.isUsed() && ++pollsSinceUsed >= POLLS_BEFORE_EXPORT) {
+      export();
+    }
+  }
+
+  private void export() {
+    if (exporters == null) {
+      exporters = new Exporters(this::status);
+    }
+    exporters.update(config.metricsAddress(), config.metricsPort());
+  }
+
+  private void learnLater(MethodRef site) {
+    chores.after(0, () -> learn(site));
+  }
+
+  private synchronized void learn(MethodRef site) {
+    if (file != null) {
+      weaver.learn(site);
+    }
+  }
+
+  private void restore() {
+    long began = System.nanoTime();
+    while ((core.isEngaged() || !core.leases.all().isEmpty())
+        && System.nanoTime() - began < DRAIN_NANOS) {
+      LockSupport.parkNanos(MILLISECONDS.toNanos(10));
+    }
+    boolean engaged = core.isEngaged();
+    if (engaged) {
+      findings.warn(
+          "a connection has yet to read a reply of Corral's, so the clients' hooks stay, idle, until the next detach");
+    }
+    weaver.restore(!engaged && !tapped);
+    core.learner.forget();
+    if (!engaged && !tapped) {
+      core.clients.all().forEach(Adapter::unhooked);
+    }
+  }
+
+  private String modeName() {
+    return config.mode().name().toLowerCase(Locale.ROOT);
+  }
+
+  private static Set<String> withoutLineNumbers(List<String> found) {
+    Set<String> mistakes = new HashSet<>();
+    for (String problem : found) {
+      mistakes.add(problem.replaceAll("line \\d+", ""));
+    }
+    return mistakes;
+  }
+}

@@ -1,0 +1,140 @@
+package corral.runtime;
+
+import corral.bridge.Hooks;
+import corral.bridge.JedisHook;
+import corral.bridge.LettuceHook;
+import corral.bridge.LoaderHook;
+import corral.bridge.PoolHook;
+import corral.bridge.SiteHook;
+import corral.client.Adapter;
+import corral.client.Clients;
+import corral.client.LastRead;
+import corral.config.Config;
+import corral.config.MethodRef;
+import corral.config.Mode;
+import corral.flight.Flights;
+import corral.instrument.HookedMethods;
+import corral.lease.Leases;
+import corral.loader.Loader;
+import corral.loader.Loaders;
+import corral.loader.Refreshes;
+import corral.rule.ActiveRules;
+import corral.site.Caller;
+import corral.site.Learner;
+import corral.site.Site;
+import corral.site.Sites;
+import corral.support.Clock;
+import corral.support.HostMethod;
+import corral.support.Log;
+import corral.support.Registry;
+import corral.traffic.Traffic;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Wires Corral's parts together, and answers the bridge. */
+final class Core implements Hooks, HookedMethods {
+  final ActiveRules rules = new ActiveRules();
+  final Leases leases;
+  final Flights flights;
+  final Learner learner;
+  final Sites sites;
+  final Loaders loaders;
+  final Refreshes refreshes;
+  final Traffic traffic;
+  final Clients clients;
+
+  private final Registry<Site> hookedSites = new Registry<>();
+  private final Registry<Loader> hookedLoaders = new Registry<>();
+  private volatile boolean loaderCalled;
+
+  Core(Clock clock, Clock chores, Consumer<MethodRef> learned, Consumer<String> warn) {
+    leases = new Leases(clock, ThreadLocalRandom.current().nextLong());
+    flights = new Flights(clock, leases);
+    learner = new Learner(learned);
+    sites = new Sites(clock, learner);
+    loaders = new Loaders(rules, sites, clock);
+    refreshes = new Refreshes(clock);
+    traffic = new Traffic(rules, leases, flights, sites, refreshes, clock);
+    clients = new Clients(traffic, chores, warn);
+  }
+
+  /** Puts the settings in force. Where they protect nothing, nobody is left waiting. */
+  void use(Config config) {
+    rules.use(config);
+    sites.forgetPlaces();
+    if (config.mode() != Mode.PROTECT) {
+      flights.endAll();
+      loaders.freeAll();
+      refreshes.forgetAll();
+    }
+  }
+
+  /** Whether the host is far enough into its start to have made a hooked call. */
+  boolean isUsed() {
+    return loaderCalled || clients.isUsed();
+  }
+
+  /** Whether a reply of Corral's is still to be read from a connection of the host's. */
+  boolean isEngaged() {
+    return clients.all().stream().anyMatch(Adapter::isEngaged);
+  }
+
+  @Override
+  public int addSite(HostMethod method, Set<String> named, boolean learned) {
+    return hookedSites.register(method.signature(), new Site(method, named, learned, clients));
+  }
+
+  @Override
+  public int addLoader(HostMethod method, List<Loader.Use> uses) {
+    return hookedLoaders.register(method.signature(), new Loader(method, uses));
+  }
+
+  @Override
+  public SiteHook enterSite(int id, @Nullable Object self) {
+    return Caller.current().enter(hookedSites.get(id), self);
+  }
+
+  @Override
+  public @Nullable LoaderHook enterLoader(
+      int id, @Nullable Object self, @Nullable Object[] arguments) {
+    if (!loaderCalled) {
+      loaderCalled = true;
+    }
+    return loaders.enter(hookedLoaders.get(id), self, arguments);
+  }
+
+  @Override
+  public @Nullable JedisHook jedis(Object connection) {
+    Adapter adapter = clients.of(connection);
+    return adapter == null ? null : adapter.jedis(connection);
+  }
+
+  @Override
+  public @Nullable LettuceHook lettuce(Object connection) {
+    return (LettuceHook) clients.of(connection);
+  }
+
+  @Override
+  public @Nullable Object connectionOfRead(Object future) {
+    return LastRead.take(future);
+  }
+
+  @Override
+  public @Nullable PoolHook pool(Object pool) {
+    Adapter adapter = clients.of(pool);
+    return adapter instanceof PoolHook ? (PoolHook) adapter : null;
+  }
+
+  @Override
+  public boolean isCrowded() {
+    return clients.parked.get() > 0 || traffic.gate.hasBars();
+  }
+
+  @Override
+  public void fault(String place, Throwable fault) {
+    Log.fault(place, fault);
+  }
+}
