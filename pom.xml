@@ -11,6 +11,7 @@
     <module>agent</module>
     <module>demo-app</module>
     <module>system-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
