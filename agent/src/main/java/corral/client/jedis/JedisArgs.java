@@ -100,9 +100,9 @@ abstract class JedisArgs implements Args {
           }
           try {
             return MethodHandles.lookup()
-                .unreflect(Members.method(type, "getRaw"))
+                .unreflect(type.getMethod("getRaw"))
                 .asType(MethodType.methodType(Object.class, Object.class));
-          } catch (IllegalAccessException e) {
+          } catch (ReflectiveOperationException e) {
             throw new LinkageError(type.getName(), e);
           }
         }
