@@ -40,11 +40,11 @@ public final class Warnings {
           "has protected nothing: all its misses (%s) came from outside the site; check rule.%s.site",
           outside, rule);
     }
-    long slow = stats.get(Counter.SLOW_LOADS);
-    if (slow > 0) {
-      return String.format(
-          "had loads that outlasted max-wait (%s), so waiters load too; raise rule.%s.max-wait",
-          slow, rule);
+    // Where the slow load was another JVM's, only the waits that ran out show it.
+    if (stats.get(Counter.SLOW_LOADS) > 0 || stats.get(Counter.WAITS_RAN_OUT) > 0) {
+      return "had loads that outlasted max-wait, so waiters loaded too; raise rule."
+          + rule
+          + ".max-wait";
     }
     return null;
   }
