@@ -1,0 +1,114 @@
+package corral.system.operate;
+
+import static corral.system.operate.Operator.BOOKS;
+import static corral.system.operate.Operator.assertProtected;
+import static corral.system.operate.Operator.assertStampedes;
+import static corral.system.operate.Operator.expect;
+import static corral.system.operate.Operator.run;
+import static corral.system.operate.Operator.settings;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import corral.system.harness.App;
+import corral.system.harness.Database;
+import corral.system.harness.Jvm;
+import corral.system.harness.Shared;
+import host.operate.Probe;
+import host.shop.JedisShop;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CountersIT {
+  @ParameterizedTest
+  @EnumSource
+  void herd_isCountedAlikeInStatusJmxAndPrometheus(Client client) throws IOException {
+    int port = freePort();
+    try (Jvm jvm =
+        Jvm.with(Client.BOTH).agent(settings(BOOKS + "metrics.port = " + port)).start()) {
+      long pid = jvm.process().pid();
+      App probe = jvm.open(Probe.class, null);
+      assertProtected(jvm.open(client.shop, Shared.SINGLE.redis()), "find");
+      jvm.awaitLog("serving /metrics");
+      String bean = "corral:type=Rule,name=\"books\"";
+
+      assertThat(run("status", pid))
+          .containsPattern("books +0 +6 +1 +5 +5 ")
+          .doesNotContain("Warning");
+      assertThat(run("status", pid, "--json")).contains("\"loads\" : 1,", "\"loadsSaved\" : 5,");
+      assertThat(probe.call("attribute", bean, "LoadsSaved")).isEqualTo("5");
+      assertThat(scrape(port))
+          .contains("corral_loads_saved_total{rule=\"books\"} 5.0")
+          .doesNotContain("book:");
+
+      run("detach", pid);
+      assertThat(probe.call("attribute", bean, "LoadsSaved")).isNull();
+      assertThatThrownBy(() -> scrape(port)).isInstanceOf(ConnectException.class);
+      expect(4, "status", pid);
+    }
+  }
+
+  @Test
+  void status_pointsOutWhatIsNotProtected() {
+    try (Jvm jvm =
+        Jvm.with(Client.BOTH)
+            .agent(
+                "rule.pages.keys = page:*",
+                "rule.books.keys = book:*",
+                "rule.books.site = host.shop.Shop#save",
+                "rule.rows.loader = host.shop.Shop#lod")
+            .start()) {
+      assertStampedes(jvm.open(JedisShop.class, Shared.SINGLE.redis()));
+
+      assertThat(run("status", jvm.process().pid()))
+          .contains("rule pages has matched nothing", "check rule.books.site")
+          .containsPattern("Warning: .*Shop#lod");
+    }
+  }
+
+  @Test
+  void status_pointsOutLoadsThatOutlastMaxWait() {
+    try (Jvm jvm =
+        Jvm.with(Client.BOTH).agent(settings(BOOKS + "rule.books.max-wait = 50ms")).start()) {
+      assertStampedes(jvm.open(JedisShop.class, Shared.SINGLE.redis()));
+
+      assertThat(run("status", jvm.process().pid())).contains("raise rule.books.max-wait");
+    }
+  }
+
+  @Test
+  void endpoint_doesNotKeepTheJvmAlive() throws IOException {
+    Path file = settings(BOOKS + "metrics.port = " + freePort());
+    try (Jvm jvm = Jvm.with(Client.BOTH).flags("-Dhost.return=true").agent(file).start()) {
+      try (App shop = jvm.open(JedisShop.class, Shared.SINGLE.redis())) {
+        shop.call("find", Database.row().id());
+      }
+      jvm.awaitLog("serving /metrics");
+
+      jvm.hangUp();
+
+      assertThat(jvm.process().awaitExit()).isZero();
+    }
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  private static String scrape(int port) throws IOException {
+    try (InputStream in =
+        URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+}

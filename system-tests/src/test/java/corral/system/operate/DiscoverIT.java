@@ -1,0 +1,117 @@
+package corral.system.operate;
+
+import static corral.system.operate.Operator.BOOKS;
+import static corral.system.operate.Operator.assertProtected;
+import static corral.system.operate.Operator.assertStampedes;
+import static corral.system.operate.Operator.expect;
+import static corral.system.operate.Operator.run;
+import static corral.system.operate.Operator.settings;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import corral.system.harness.App;
+import corral.system.harness.Await;
+import corral.system.harness.Child;
+import corral.system.harness.Database;
+import corral.system.harness.Deployments;
+import corral.system.harness.Jvm;
+import corral.system.harness.Launch;
+import corral.system.harness.Redis;
+import corral.system.harness.Scratch;
+import corral.system.harness.Shared;
+import host.operate.Probe;
+import host.operate.Store;
+import host.shop.JedisShop;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DiscoverIT {
+  @AutoClose private final Jvm jvm = Jvm.with(Client.BOTH).start();
+  private final long pid = jvm.process().pid();
+  private final App probe = jvm.open(Probe.class, null);
+  private final Path rules = Scratch.directory("found").resolve("agent.properties");
+
+  @ParameterizedTest
+  @EnumSource
+  void discover_cacheAmongOtherKeys_writesRulesThatProtectOnlyIt(Client client) throws Exception {
+    try (Redis redis = Deployments.single()) {
+      App shop = jvm.open(client.shop, redis);
+      App store = jvm.open(Store.class, redis);
+      shop.call("find", Database.row().id());
+      Path report = rules.resolveSibling("report.html");
+
+      try (Child cli = watching("--out", rules, "--report", report)) {
+        assertStampedes(shop);
+        List.of("1", "2", "3").forEach(user -> store.call("visit", user));
+        ProcessHandle.of(cli.pid()).orElseThrow().destroy(); // As Ctrl-C does.
+        cli.awaitExit();
+      }
+
+      List<String> lines = Files.readAllLines(rules);
+      assertThat(lines)
+          .filteredOn(line -> line.startsWith("rule."))
+          .satisfiesExactly(
+              keys -> assertThat(keys).startsWith("rule.book.keys = book:0*, book:1*"),
+              site -> assertThat(site).isEqualTo("rule.book.site = host.shop.Shop#find"));
+      assertThat(String.join("\n", lines))
+          .contains("6 misses, 6 loads, 5 duplicates", "The TTL is 1,000 s")
+          .contains(
+              "session:*", "captcha:*", "login-failures:*", "cart:*", "stock:*", "book:lock:*")
+          .doesNotContain("secret-value");
+      assertThat(report).content().contains("<svg", "host.shop.Shop#find");
+      assertThat(redis.calls("eval") + redis.calls("hdel")).isZero();
+
+      Files.writeString(rules, Files.readString(rules) + Launch.PATIENT);
+      run("attach", pid, rules);
+      assertProtected(shop, "find");
+    }
+  }
+
+  @Test
+  void discover_commandLineKilled_leavesNothingOn() throws Exception {
+    jvm.open(JedisShop.class, Shared.SINGLE.redis()).call("find", Database.row().id());
+    try (Child cli = watching("--out", rules)) {
+      Operator.loadProbeAgent(pid);
+      assertThat(probe.call("isHooked", Client.JEDIS.hookedClass)).isEqualTo("true");
+      assertThat(expect(1, "discover", pid).stderr()).contains("another discover");
+      assertThat(cli.isAlive()).isTrue();
+    }
+
+    Await.until("discovery end", () -> probe.call("corralThreads").equals("[]"));
+    assertThat(probe.call("isHooked", Client.JEDIS.hookedClass)).isEqualTo("false");
+    assertThat(rules).doesNotExist();
+  }
+
+  @Test
+  void discover_whileAttached_endsOnTimeAndLeavesProtectionOn() {
+    App shop = jvm.open(JedisShop.class, Shared.SINGLE.redis());
+    run("attach", pid, settings(BOOKS));
+
+    assertThat(run("discover", pid, "--for", "1s")).startsWith("# Found 0 caches");
+    assertProtected(shop, "find");
+  }
+
+  @Test
+  void discover_hostEnds_saysSo() {
+    try (Child cli = watching()) {
+      jvm.close();
+
+      assertThat(cli.awaitExit()).isEqualTo(3);
+      assertThat(cli.stderr()).contains("has ended");
+    }
+  }
+
+  private Child watching(Object... options) {
+    Child cli =
+        Operator.start(
+            Stream.concat(Stream.of("discover", pid, "--for", "10m"), Stream.of(options))
+                .toArray());
+    Await.until(() -> "discovery begin\n" + cli.stderr(), () -> cli.stderr().contains("Watching"));
+    return cli;
+  }
+}
