@@ -37,16 +37,27 @@ class SettingsReferenceTest {
 
   @Test
   void examples_holdNoMistake() throws IOException {
-    List<String> examples =
-        Pattern.compile("(?s)```properties\n(.*?)```")
-            .matcher(read(PAGE))
-            .results()
-            .map(match -> match.group(1))
-            .toList();
-
-    assertThat(examples)
+    assertThat(examples(PAGE))
         .isNotEmpty()
         .allSatisfy(example -> assertThat(Texts.parse(example).problems()).isEmpty());
+  }
+
+  @Test
+  void guide_afterEachStep_holdsNoMistake() throws IOException {
+    List<String> steps = examples(PAGE.resolveSibling("guide.md"));
+
+    assertThat(steps).isNotEmpty();
+    for (int done = 1; done <= steps.size(); done++) {
+      assertThat(Texts.parse(String.join("", steps.subList(0, done))).problems()).isEmpty();
+    }
+  }
+
+  private static List<String> examples(Path page) throws IOException {
+    return Pattern.compile("(?s)```properties\n(.*?)```")
+        .matcher(read(page))
+        .results()
+        .map(match -> match.group(1))
+        .toList();
   }
 
   private static String read(Path page) throws IOException {
