@@ -24,7 +24,8 @@ final class BeanShape implements Shape {
 
   @Override
   public Object allocate(Object original) {
-    return instantiator.newInstance();
+    // With no fields there is nothing to change, and it may be a marker that is told by identity.
+    return fields.count() == 0 ? original : instantiator.newInstance();
   }
 
   @Override

@@ -49,7 +49,10 @@ class CopierTest {
 
   static final class Format {
     static final Format NONE = new Format();
+    String pattern;
   }
+
+  static final class Marker {}
 
   static final class Book$$EnhancerByCGLIB$$1 {}
 
@@ -67,7 +70,8 @@ class CopierTest {
         List.of("a"),
         Map.of(1, 2),
         Collections.emptySet(),
-        Format.NONE);
+        Format.NONE,
+        new Marker());
   }
 
   @ParameterizedTest
