@@ -1,0 +1,104 @@
+package corral.system.clients;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import corral.system.harness.App;
+import corral.system.harness.Database;
+import corral.system.harness.Fleet;
+import corral.system.harness.Herd;
+import corral.system.harness.Jvm;
+import corral.system.harness.Libraries;
+import corral.system.harness.Monitor;
+import corral.system.harness.Redis;
+import corral.system.harness.Row;
+import corral.system.harness.Scratch;
+import corral.system.harness.Shared;
+import host.shop.JedisShop;
+import host.shop.LettuceShop;
+import host.shop.OtherClients;
+import host.shop.Shop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UnsupportedClientIT {
+  @ParameterizedTest
+  @CsvSource({
+    "jedis, readProtocolWithCheckingBroken",
+    "jedis, outputStream",
+    "lettuce, awaitOrCancel"
+  })
+  void client_withARenamedMember_isLeftUntouchedWithOneLogLine(String client, String member)
+      throws IOException {
+    Libraries libraries = client.equals("jedis") ? Libraries.JEDIS : Libraries.LETTUCE;
+    Path changed = rename(libraries.jars().get(0), member);
+    Redis redis = Shared.SINGLE.redis();
+    try (Fleet fleet =
+        Fleet.of(
+            1,
+            Jvm.with(libraries)
+                .patched(changed)
+                .agent(ClientSuite.RULE, "rule.books.jitter = 50%"))) {
+      App shop =
+          fleet.open(client.equals("jedis") ? JedisShop.class : LettuceShop.class, redis).first();
+      Row row = Database.row().hold();
+
+      List<String> commands =
+          Monitor.during(
+              redis.server(),
+              () -> {
+                Herd herd = shop.herd(5, "find", row.id());
+                row.awaitLoads(5);
+                row.release();
+                assertThat(herd.results()).containsOnly(row.value());
+              });
+
+      assertThat(commands)
+          .filteredOn(line -> line.contains(row.key()))
+          .hasSize(10)
+          .allMatch(
+              line -> line.contains("\"GET\"") || line.contains("\"" + Shop.TTL_SECONDS + "\""));
+      assertThat(shop.jvm().logLines(client)).singleElement().asString().contains("WARN");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.redisson:redisson:3.52.0, redisson, Redisson",
+    "io.vertx:vertx-redis-client:4.5.28, vertx, Vert.x"
+  })
+  void client_thatIsNotHooked_isNamedInTheLog(String library, String method, String name) {
+    try (Fleet fleet = Fleet.of(1, Jvm.with(Libraries.of(library)).agent(ClientSuite.RULE))) {
+      App app = fleet.open(OtherClients.class, Shared.SINGLE.redis()).first();
+      String key = Database.row().key();
+      Shared.SINGLE.redis().client().set(key, "7");
+
+      assertThat(app.call(method, key)).isEqualTo("7");
+
+      app.jvm().awaitLog("WARN", name);
+      assertThat(app.jvm().logLines(name)).hasSize(1);
+    }
+  }
+
+  /** A name of the same length leaves every class file valid. */
+  private static Path rename(Path jar, String member) throws IOException {
+    Path changed = Scratch.directory("changed").resolve("client.jar");
+    try (JarFile in = new JarFile(jar.toFile());
+        JarOutputStream out = new JarOutputStream(Files.newOutputStream(changed))) {
+      for (JarEntry entry : Collections.list(in.entries())) {
+        String bytes = new String(in.getInputStream(entry).readAllBytes(), ISO_8859_1);
+        out.putNextEntry(new JarEntry(entry.getName()));
+        out.write(bytes.replace(member, "x" + member.substring(1)).getBytes(ISO_8859_1));
+      }
+    }
+    return changed;
+  }
+}

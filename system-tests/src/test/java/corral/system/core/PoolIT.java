@@ -1,0 +1,67 @@
+package corral.system.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import corral.system.harness.Await;
+import corral.system.harness.Database;
+import corral.system.harness.Deployments;
+import corral.system.harness.Fleet;
+import corral.system.harness.Herd;
+import corral.system.harness.Jvm;
+import corral.system.harness.Libraries;
+import corral.system.harness.Redis;
+import corral.system.harness.Row;
+import corral.system.harness.Service;
+import host.shop.HoldingShop;
+import host.shop.JedisShop;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Many more waiters than a Jedis pool has connections. */
+class PoolIT {
+  private static final int POOL = 8;
+  private static final int CALLERS = 80;
+
+  @AutoClose private static final Redis REDIS = Deployments.single();
+
+  @AutoClose
+  private static final Fleet FLEET =
+      Fleet.of(
+          1,
+          Jvm.with(Libraries.JEDIS)
+              .agent(
+                  "rule.books.keys = book:*",
+                  "rule.books.site = host.shop.Shop#find, host.shop.HoldingShop#find"));
+
+  @ParameterizedTest
+  @ValueSource(classes = {JedisShop.class, HoldingShop.class})
+  void waiters_neitherDrainThePoolNorOpenAConnectionEach(Class<?> host) {
+    try (Service shop = FLEET.open(host, REDIS)) {
+      long before = REDIS.server().info("total_connections_received:");
+      Row row = Database.row().hold();
+      Row other = Database.row();
+
+      Herd herd = shop.herd(CALLERS, "find", row.id());
+      shop.awaitParked(CALLERS - 1);
+
+      assertThat(shop.first().call("find", other.id())).isEqualTo(other.value());
+      row.release();
+      assertThat(herd.results()).containsOnly(row.value());
+      assertThat(row.loads()).isEqualTo(1);
+      assertThat(REDIS.server().info("total_connections_received:") - before)
+          .isLessThanOrEqualTo(4 * POOL);
+    }
+  }
+
+  @Test
+  void pool_afterAHerd_hasItsOwnLimitAgain() {
+    try (Service shop = FLEET.open(HoldingShop.class, REDIS)) {
+      shop.assertOneLoad(CALLERS, "find");
+
+      Await.until(
+          "the limit restored", () -> shop.first().call("poolLimit").equals(String.valueOf(POOL)));
+    }
+  }
+}
