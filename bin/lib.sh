@@ -30,24 +30,22 @@ need_jdk_and_maven() {
   have mvn || die "The build needs Maven. Install it, so that mvn is on PATH."
 }
 
-# Uses the redis-server on PATH, or else installs one. Never asks for a password.
+# Uses the redis-server on PATH, or else tries each installer in turn. Never asks for a password.
 need_redis() {
   if have redis-server; then return; fi
   say "There is no redis-server on PATH."
+  if can_use_apt && apt_install redis-server; then return; fi
   local conda
-  if can_use_apt; then
-    apt_install redis-server
-  elif conda=$(command -v micromamba || command -v mamba || command -v conda); then
+  if conda=$(command -v micromamba || command -v mamba || command -v conda); then
     say "Installing from conda-forge into .tools/redis: redis-server"
-    "$conda" create -q -y -p "$PWD/.tools/redis" --override-channels -c conda-forge redis-server >&2
-  elif have brew; then
-    say "Installing from Homebrew: redis"
-    brew install redis >&2
-  elif have apt-get; then
-    die "Run this, then try again: sudo apt-get install redis-server"
-  else
-    die "Install Redis with your package manager, such as: sudo dnf install redis"
+    "$conda" create -y -p "$PWD/.tools/redis" --override-channels -c conda-forge redis-server >&2 && return
   fi
+  if have brew; then
+    say "Installing from Homebrew: redis"
+    brew install redis >&2 && return
+  fi
+  if have apt-get; then die "Run this, then try again: sudo apt-get install redis-server"; fi
+  die "Install Redis with your package manager, such as: sudo dnf install redis"
 }
 
 # Packages the named modules, given with commas between them, without their tests.
