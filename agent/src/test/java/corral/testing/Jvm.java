@@ -1,0 +1,151 @@
+package corral.testing;
+
+import corral.flight.Flights;
+import corral.lease.Entry;
+import corral.lease.Leases;
+import corral.lease.Redis;
+import corral.lease.Request;
+import corral.loader.Refreshes;
+import corral.metrics.RuleStats;
+import corral.rule.ActiveRule;
+import corral.rule.ActiveRules;
+import corral.site.Caller;
+import corral.site.Learner;
+import corral.site.Site;
+import corral.site.SiteCall;
+import corral.site.Sites;
+import corral.site.Visit;
+import corral.support.Clock;
+import corral.support.HostMethod;
+import corral.traffic.HeldRead;
+import corral.traffic.HostConnection;
+import corral.traffic.Plan;
+import corral.traffic.Room;
+import corral.traffic.Traffic;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One protected JVM: the real core, wired as the agent wires it, with this class as its adapter.
+ */
+public final class Jvm {
+  private static final String SERVER = "test/0";
+  private static final Visit BLOCKING = firstVisit("java/lang/String");
+  private static final Visit ASYNC = firstVisit("java/util/concurrent/CompletableFuture");
+
+  private final ActiveRules rules = new ActiveRules();
+  private final Leases leases;
+  private final Flights flights;
+  private final Traffic traffic;
+  private final Redis background;
+
+  /** The settings are those of the rule for {@code book:*}, which has no jitter unless they say. */
+  public Jvm(Clock clock, long identity, Redis background, String... settings) {
+    this.background = background;
+    rules.use(Rules.with(settings));
+    leases = new Leases(clock, identity);
+    flights = new Flights(clock, leases);
+    Sites sites = new Sites(clock, new Learner(learned -> {}));
+    traffic = new Traffic(rules, leases, flights, sites, new Refreshes(clock), clock);
+  }
+
+  public static Entry entry(String key, String field) {
+    return new Entry(SERVER, key, field);
+  }
+
+  /** A new call of the site. It keeps its own misses, as the thread that made it would. */
+  public static Visit visit(boolean async) {
+    return (async ? ASYNC : BLOCKING).again();
+  }
+
+  /** Sends a read, and gives what the host is answered, once it is. */
+  public CompletableFuture<Object> read(Redis redis, Visit visit, Words read) {
+    return send(redis, read)
+        .thenCompose(
+            reply -> {
+              HeldRead held =
+                  traffic.reads.answered(read.command(), read, reply, connection(redis), visit);
+              return held == null
+                  ? CompletableFuture.completedFuture(reply)
+                  : held.hold(reply, () -> send(redis, read));
+            })
+        .thenApply(Store::readable);
+  }
+
+  /** Sends a write with all that goes with it. With no visit, it is from outside any site. */
+  public CompletableFuture<Object> write(Redis redis, Visit visit, Words write) {
+    Plan plan = plan(redis, visit, write);
+    plan.before.forEach(redis::send);
+    CompletableFuture<Object> reply = send(redis, write);
+    plan.after.forEach(redis::send);
+    return reply;
+  }
+
+  public Plan plan(Redis redis, Visit visit, Words write) {
+    return traffic.plan(write.command(), write, connection(redis), visit);
+  }
+
+  public ActiveRule rule() {
+    return rules.named(Rules.NAME);
+  }
+
+  public RuleStats stats() {
+    return rule().stats;
+  }
+
+  public int openFlights() {
+    return flights.openCount();
+  }
+
+  public int heldLeases() {
+    return leases.all().size();
+  }
+
+  public void stopProtecting() {
+    flights.endAll();
+  }
+
+  private static CompletableFuture<Object> send(Redis redis, Words words) {
+    Request request = new Request(1, words.all());
+    redis.send(request);
+    return request.reply;
+  }
+
+  private static Visit firstVisit(String returnType) {
+    HostMethod method = new HostMethod("shop.Books", "find", "()L" + returnType + ";");
+    Site site = new Site(method, Set.of(Rules.NAME), false, (result, first) -> null);
+    SiteCall call = Caller.current().enter(site, null);
+    Visit visit = call.visit();
+    call.threw();
+    return visit;
+  }
+
+  private HostConnection connection(Redis redis) {
+    return new HostConnection() {
+      @Override
+      public void send(Request request) {
+        redis.send(request);
+      }
+
+      @Override
+      public Redis background() {
+        return background;
+      }
+
+      @Override
+      public String server() {
+        return SERVER;
+      }
+
+      @Override
+      public String knownServer() {
+        return SERVER;
+      }
+
+      @Override
+      public Room room() {
+        return null;
+      }
+    };
+  }
+}

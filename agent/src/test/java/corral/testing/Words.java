@@ -1,0 +1,53 @@
+package corral.testing;
+
+import corral.command.Args;
+import corral.command.Command;
+import corral.command.Commands;
+import corral.lease.Script;
+import corral.support.Bytes;
+import java.util.List;
+import java.util.Locale;
+
+/** A command with its name first, as Corral's table sees it. */
+public record Words(List<String> all) implements Args {
+  /** Splits at spaces. */
+  public static Words of(String line) {
+    return new Words(List.of(line.split(" ", -1)));
+  }
+
+  public Command command() {
+    return Commands.named(Bytes.of(all.get(0)));
+  }
+
+  @Override
+  public int count() {
+    return all.size() - 1;
+  }
+
+  @Override
+  public byte[] get(int index) {
+    return Bytes.fromLatin(all.get(index + 1));
+  }
+
+  /** The command's name or, for one of Corral's scripts, the script's in lower case. */
+  public String name() {
+    for (Script script : Script.values()) {
+      if (all.size() > 1 && script.source.equals(all.get(1))) {
+        return script.name().toLowerCase(Locale.ROOT);
+      }
+    }
+    return all.get(0);
+  }
+
+  /** The first argument of a script, which is its leader's token. */
+  public String token() {
+    return all.get(3 + Integer.parseInt(all.get(2)));
+  }
+
+  @Override
+  public String toString() {
+    return all.get(0).equals("EVAL")
+        ? name() + " " + String.join(" ", all.subList(all.indexOf(token()), all.size()))
+        : String.join(" ", all);
+  }
+}
