@@ -21,8 +21,11 @@ public final class LastRead {
 
   private LastRead() {}
 
-  public static void sent(Object future, WeakReference<?> connection) {
+  /** True if the thread never blocked for its read before this one. */
+  public static boolean sent(Object future, WeakReference<?> connection) {
+    boolean unawaited = LATEST.get() != null;
     LATEST.set(new Sent(future, connection));
+    return unawaited;
   }
 
   /** The future's connection, once; null if it is not this thread's latest read. */
@@ -31,7 +34,7 @@ public final class LastRead {
     if (sent == null || sent.get() != future) {
       return null;
     }
-    sent.clear();
+    LATEST.set(null);
     return sent.connection.get();
   }
 }

@@ -2,9 +2,12 @@ package corral.site;
 
 import static java.util.Objects.requireNonNull;
 
+import corral.flight.Attempt;
 import corral.lease.Entry;
+import corral.lease.Outcome;
 import corral.rule.ActiveRule;
 import corral.support.Futures;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class Misses {
   /** Past this many keys the oldest are forgotten, and their writes count as anyone's. */
   private static final int MAX_KEYS = 4096;
+
+  /** With no site to end them, each with its stack, far fewer are kept. */
+  private static final int MAX_WITHOUT_SITE = 16;
+
+  private final ArrayDeque<Miss> withoutSite = new ArrayDeque<>(0);
+
+  /** An async call's reads that are waiting now. Its others may take a lease meanwhile. */
+  private final Map<Attempt, Origin> waiting = new HashMap<>(0);
 
   private final Map<String, List<Miss>> byKey = new LinkedHashMap<>();
   private final Set<Miss> leading = new LinkedHashSet<>();
@@ -47,10 +59,34 @@ public final class Misses {
   }
 
   /** A lease holder waits only in a nested site of another rule, so no two wait for each other. */
-  public synchronized boolean mayWait(ActiveRule rule, @Nullable Visit visit) {
+  public boolean mayWait(ActiveRule rule, @Nullable Visit visit) {
+    return mayWait(rule, visit, null);
+  }
+
+  /** Ends this async read's wait if another read of the same call holds a lease, now or later. */
+  public void waitUnlessLeading(Attempt attempt, Origin origin, CompletableFuture<?> wait) {
+    synchronized (this) {
+      waiting.put(attempt, origin);
+    }
+    Futures.whenDone(
+        wait,
+        (turn, failure) -> {
+          synchronized (this) {
+            waiting.remove(attempt);
+          }
+        });
+    if (!mayWait(attempt.rule, origin.visit, origin)) {
+      attempt.stopWaiting();
+    }
+  }
+
+  /** The leases of {@code sameRead} do not count, since one read takes them in a fixed order. */
+  private synchronized boolean mayWait(
+      ActiveRule rule, @Nullable Visit visit, @Nullable Origin sameRead) {
     for (Miss miss : leading) {
       boolean nested = visit != null && visit != miss.origin.visit;
       if (miss.lease != null
+          && miss.origin != sameRead
           && miss.lease.isLoading()
           && (!nested || miss.rule.name().equals(rule.name()))) {
         return false;
@@ -72,7 +108,32 @@ public final class Misses {
     return miss == null || miss.isPast() ? null : miss;
   }
 
-  synchronized void add(Miss miss) {
+  void add(Miss miss) {
+    Miss oldest = null;
+    Map<Attempt, Origin> waits;
+    synchronized (this) {
+      record(miss);
+      if (miss.origin.visit == null
+          && withoutSite.add(miss)
+          && withoutSite.size() > MAX_WITHOUT_SITE) {
+        oldest = withoutSite.element();
+        remove(oldest);
+      }
+      waits =
+          miss.lease == null || waiting.isEmpty() ? Collections.emptyMap() : new HashMap<>(waiting);
+    }
+    if (oldest != null) {
+      oldest.linger(Outcome.FAILED);
+    }
+    waits.forEach(
+        (attempt, origin) -> {
+          if (origin != miss.origin) {
+            attempt.stopWaiting();
+          }
+        });
+  }
+
+  private void record(Miss miss) {
     if (byKey.size() >= MAX_KEYS) {
       onKey(byKey.keySet().iterator().next()).forEach(this::remove);
     }
@@ -96,6 +157,7 @@ public final class Misses {
     if (misses != null && misses.remove(miss) && misses.isEmpty()) {
       byKey.remove(miss.entry.key);
     }
+    withoutSite.remove(miss);
     unloaded.remove(miss.rule.name(), miss);
     loading.remove(miss.rule.name(), miss);
     if (byKey.isEmpty()) {

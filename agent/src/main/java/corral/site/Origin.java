@@ -12,6 +12,9 @@ public final class Origin {
   public final Misses misses;
   public final Place place;
 
+  /** Whether no thread waits in the read, so that its fill may come from any. */
+  public final boolean async;
+
   /** The reader's stack, where there may be a site to learn from it. */
   final StackTraceElement @Nullable [] stack;
 
@@ -20,7 +23,13 @@ public final class Origin {
   /** When the site's call began or, with no site, when the read missed, by {@link Order}. */
   final long began;
 
-  Origin(@Nullable Visit visit, Misses misses, Place place, StackTraceElement @Nullable [] stack) {
+  Origin(
+      @Nullable Visit visit,
+      Misses misses,
+      Place place,
+      StackTraceElement @Nullable [] stack,
+      boolean async) {
+    this.async = async;
     this.visit = visit;
     this.misses = misses;
     this.place = place;

@@ -49,6 +49,9 @@ public final class Site {
                     "org/reactivestreams/Publisher"));
   }
 
+  /** Whether it blocks, but on the futures of async reads and not in Lettuce's blocking calls. */
+  volatile boolean joinsFutures;
+
   public boolean isAsync() {
     return async;
   }

@@ -23,6 +23,7 @@ public final class SiteCall implements SiteHook {
   private @Nullable Object self;
   private @Nullable Visit visit;
   private long began;
+  private boolean unawaitedRead;
 
   SiteCall(Caller caller, int level) {
     this.caller = caller;
@@ -37,6 +38,7 @@ public final class SiteCall implements SiteHook {
     site = opened;
     self = receiver;
     count = 0;
+    unawaitedRead = false;
     began = Order.now();
     visit = opened.async ? new Visit(opened, new Misses(), began, 0) : null;
   }
@@ -61,6 +63,9 @@ public final class SiteCall implements SiteHook {
 
   @Override
   public @Nullable Object returned(@Nullable Object result) {
+    if (unawaitedRead) {
+      site().joinsFutures = true;
+    }
     Visit ending = visit;
     try {
       return ending == null ? result : ending.returned(result);
@@ -88,6 +93,19 @@ public final class SiteCall implements SiteHook {
     self = null;
     visit = null;
     caller.left(level);
+  }
+
+  /**
+   * The visit of a read that has just been sent with a future, or null if it is expected to be
+   * awaited in Lettuce's own blocking call, which is where it is then held.
+   */
+  public @Nullable Visit sentWithFuture(boolean awaitable) {
+    unawaitedRead = true;
+    return site().async || site().joinsFutures || !awaitable ? visit() : null;
+  }
+
+  public void awaitedRead() {
+    unawaitedRead = false;
   }
 
   public Site site() {

@@ -43,7 +43,11 @@ public final class Sites {
     if (visit != null) {
       Place place = place(rule, visit.site);
       return new Origin(
-          visit, visit.misses, place, learning && place.isWorthStudying() ? stack() : null);
+          visit,
+          visit.misses,
+          place,
+          learning && place.isWorthStudying() ? stack() : null,
+          async != null);
     }
     if (!learning) {
       return null;
@@ -52,7 +56,7 @@ public final class Sites {
     List<StackTraceElement> frames = Stacks.hostFrames(stack);
     String reader = frames.isEmpty() ? "a reader" : "a caller of " + Learner.name(frames.get(0));
     Place place = place(rule.name() + " " + frames.hashCode(), rule, reader);
-    return new Origin(null, caller.misses(), place, stack);
+    return new Origin(null, caller.misses(), place, stack, false);
   }
 
   /** Whether the caller has had this miss already, and so must never wait for the entry again. */
@@ -81,7 +85,7 @@ public final class Sites {
   public void hand(Attempt attempt, Command command, Origin origin, boolean refresh) {
     Miss miss = new Miss(attempt, command, origin, refresh, clock.nanos());
     if (miss.lease != null) {
-      miss.lease.handedTo(command.name, origin.visit != null && origin.visit.isAsync());
+      miss.lease.handedTo(command.name, origin.async);
     }
     if (miss.lease != null && origin.visit != null) {
       origin.visit.lead(miss, miss.lease);

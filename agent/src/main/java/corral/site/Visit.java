@@ -1,21 +1,29 @@
 package corral.site;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import corral.flight.Attempt;
 import corral.lease.Entry;
 import corral.lease.Lease;
+import corral.support.Clock;
 import corral.support.Futures;
 import corral.support.Order;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a site that has missed, or that is async. Its end ends the leases that it took. */
 public final class Visit {
+  /** A millisecond apart, while a thread that has sent a read is on its way to waiting for it. */
+  private static final int LOOKS = 20;
+
   public final Site site;
   public final Misses misses;
 
@@ -29,6 +37,7 @@ public final class Visit {
   private final Set<Miss> leading = new LinkedHashSet<>();
   private Gate.@Nullable Pass pass;
 
+  private final WeakReference<Thread> thread = new WeakReference<>(Thread.currentThread());
   private volatile boolean over;
 
   Visit(Site site, Misses misses, long began, long outermost) {
@@ -43,8 +52,26 @@ public final class Visit {
     return new Visit(site, new Misses(), Order.now(), 0);
   }
 
-  public boolean isAsync() {
-    return site.async;
+  /**
+   * Whether an async read of this call may be held. An async site's may. A blocking site's may once
+   * its thread is seen to wait with no timeout, which holding the read could otherwise run into.
+   */
+  public CompletableFuture<Boolean> mayHoldFuture(Clock clock) {
+    CompletableFuture<Boolean> answer = new CompletableFuture<>();
+    look(clock, answer, LOOKS);
+    return answer;
+  }
+
+  private void look(Clock clock, CompletableFuture<Boolean> answer, int looksLeft) {
+    Thread owner = thread.get();
+    Thread.State state = owner == null || over ? Thread.State.TERMINATED : owner.getState();
+    if (!site.async
+        && looksLeft > 0
+        && (state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED)) {
+      clock.after(MILLISECONDS.toNanos(1), () -> look(clock, answer, looksLeft - 1));
+    } else {
+      answer.complete(site.async || state == Thread.State.WAITING);
+    }
   }
 
   public boolean isOver() {

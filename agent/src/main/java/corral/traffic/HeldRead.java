@@ -133,7 +133,11 @@ public final class HeldRead {
       return take(want, Turn.LOAD);
     }
     Need need = command.effect == Effect.READ ? Need.VALUE : Need.COLLECTION;
-    return attempt.afterMiss(need, connection, want.mayWait).thenCompose(turn -> take(want, turn));
+    CompletableFuture<Turn> next = attempt.afterMiss(need, connection, want.mayWait);
+    if (want.origin.async && !next.isDone()) {
+      want.origin.misses.waitUnlessLeading(attempt, want.origin, next);
+    }
+    return next.thenCompose(turn -> take(want, turn));
   }
 
   private CompletableFuture<Step> refresh(Wanted want, Need need) {

@@ -1,6 +1,7 @@
 package corral.traffic;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import corral.command.Args;
 import corral.command.Command;
@@ -30,6 +31,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the replies to the host's reads, and decides which callers are held. */
@@ -81,15 +84,46 @@ public final class Reads {
     return observer.tap != null;
   }
 
-  /** The async call that this thread's read under the rule belongs to, if it may be held. */
-  public @Nullable Visit asyncVisit(ActiveRule rule, @Nullable Visit subscribed) {
+  /**
+   * The call that a read being sent with a future belongs to, if that future may be held back.
+   *
+   * @param awaitable whether the caller may yet turn out to block in the client's own wait
+   */
+  public @Nullable Visit asyncVisit(
+      ActiveRule rule, @Nullable Visit subscribed, boolean awaitable) {
     if (subscribed != null && !subscribed.isOver() && subscribed.site.isNamedBy(rule)) {
       return subscribed;
     }
     SiteCall call = Caller.current().callFor(rule);
-    return call != null && call.site().isAsync() && call.site().isNamedBy(rule)
-        ? call.visit()
-        : null;
+    return call != null && call.site().isNamedBy(rule) ? call.sentWithFuture(awaitable) : null;
+  }
+
+  /** This thread's read under the rule was awaited in the client's own blocking call. */
+  public void awaited(@Nullable ActiveRule rule) {
+    SiteCall call = rule == null ? null : Caller.current().callFor(rule);
+    if (call != null) {
+      call.awaitedRead();
+    }
+  }
+
+  /** An async read has its reply. The future gives the reply that the host is to see. */
+  public CompletableFuture<@Nullable Object> answeredAsync(
+      Command command,
+      Args args,
+      @Nullable Object reply,
+      HostConnection connection,
+      Visit visit,
+      Supplier<CompletableFuture<@Nullable Object>> readAgain) {
+    if (visit.site.isAsync() || !isPlainHit(ruleOf(command, args), command, reply)) {
+      return visit
+          .mayHoldFuture(clock)
+          .thenCompose(
+              may -> {
+                HeldRead held = may ? answered(command, args, reply, connection, visit) : null;
+                return held == null ? completedFuture(reply) : held.hold(reply, readAgain);
+              });
+    }
+    return completedFuture(reply);
   }
 
   /** The whole cost of a hit: true, and counted, if there is no more to do about this reply. */

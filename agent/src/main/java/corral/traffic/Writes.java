@@ -105,6 +105,7 @@ final class Writes {
         return;
       case SCRIPT:
         write.lookAfterScript(open);
+        locksAndCounters.put(write.key.key.hashCode(), true); // It may have taken a lock.
         return;
       case DELETE:
         sweeps.deleting(write.key, write.plan);

@@ -7,6 +7,7 @@ import corral.command.Args;
 import corral.command.Command;
 import corral.command.Commands;
 import corral.command.MissReply;
+import corral.rule.ActiveRule;
 import corral.support.Members;
 import corral.traffic.HeldRead;
 import corral.traffic.Reads;
@@ -88,8 +89,9 @@ final class BlockingRead {
 
   @Nullable Object finish(Reads reads, @Nullable Object result) {
     Args args = new LettuceArgs(hosts.getArgs());
-    if (reads.isPlainHit(reads.ruleOf(command, args), command, result)
-        || !canRepeat(hosts.getOutput())) {
+    ActiveRule rule = reads.ruleOf(command, args);
+    reads.awaited(rule);
+    if (reads.isPlainHit(rule, command, result) || !canRepeat(hosts.getOutput())) {
       return result;
     }
     Object reply = shown(result);

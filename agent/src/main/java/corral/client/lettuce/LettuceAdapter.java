@@ -9,6 +9,7 @@ import corral.command.Args;
 import corral.command.Command;
 import corral.command.Commands;
 import corral.lease.Request;
+import corral.metrics.Fallback;
 import corral.rule.ActiveRule;
 import corral.site.Visit;
 import corral.support.WeakTable;
@@ -132,16 +133,25 @@ public final class LettuceAdapter implements Adapter, LettuceHook {
       Args args,
       @Nullable Sending sending) {
     ActiveRule rule = traffic.reads.ruleOf(command, args);
+    boolean awaitable = hosts instanceof AsyncCommand;
     Visit visit =
-        rule == null ? null : traffic.reads.asyncVisit(rule, Subscriptions.visitOf(hosts));
+        rule == null
+            ? null
+            : traffic.reads.asyncVisit(rule, Subscriptions.visitOf(hosts), awaitable);
+    boolean mayBlock = awaitable && (visit == null || !visit.site.isAsync());
+    boolean lastUnheld =
+        mayBlock
+            && (rule != null || traffic.reads.isTapped())
+            && LastRead.sent(hosts, connection.handler);
+    if (rule != null && visit == null && (lastUnheld || !awaitable)) {
+      rule.stats.count(Fallback.ASYNC_READ);
+    }
     if (visit != null) {
       Sending held = sending == null ? new Sending(connection, hosts) : sending;
       held.replaceWith(new StandIn(connection, hosts).forRead(traffic.reads, command, args, visit));
       return held;
     }
-    if ((rule != null || traffic.reads.isTapped()) && hosts instanceof AsyncCommand) {
-      LastRead.sent(hosts, connection.handler);
-    }
+
     return sending;
   }
 }

@@ -8,7 +8,6 @@ import corral.site.Caller;
 import corral.site.Visit;
 import corral.support.Futures;
 import corral.support.Log;
-import corral.traffic.HeldRead;
 import corral.traffic.Listing;
 import corral.traffic.Reads;
 import io.lettuce.core.output.CommandOutput;
@@ -36,10 +35,7 @@ final class StandIn {
 
   RedisCommand<?, ?, ?> forRead(Reads reads, Command command, Args args, Visit visit) {
     return twinThen(
-        reply -> {
-          HeldRead held = reads.answered(command, args, reply, connection, visit);
-          return held == null ? completedFuture(reply) : held.hold(reply, this::readAgain);
-        },
+        reply -> reads.answeredAsync(command, args, reply, connection, visit, this::readAgain),
         // What the host chains to its read, such as another read, is part of the same call.
         reply -> Caller.current().resume(visit, () -> deliver(reply)));
   }
