@@ -93,6 +93,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/flat.jar</outputFile>
               <filters>
                 <filter>

@@ -2,6 +2,7 @@ package corral.bridge;
 
 import static corral.bridge.Bridge.contain;
 import static corral.bridge.Bridge.hooks;
+import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,11 @@ public final class ClientBridge {
       return hooks().jedis(connection);
     } catch (Throwable fault) {
       contain("Jedis", fault);
+    }
+    try {
+      return hooks().knownJedis(connection);
+    } catch (Throwable fault) {
+      contain("Jedis", fault);
       return null;
     }
   }
@@ -24,7 +30,7 @@ public final class ClientBridge {
     try {
       return hook == null ? arguments : hook.sending(connection, command, arguments);
     } catch (Throwable fault) {
-      contain("sending with Jedis", fault);
+      recover(JedisHook.Step.SENDING, hook, connection, fault);
       return arguments;
     }
   }
@@ -35,19 +41,22 @@ public final class ClientBridge {
         hook.sent(connection);
       }
     } catch (Throwable fault) {
-      contain("sending with Jedis", fault);
+      recover(JedisHook.Step.SENT, hook, connection, fault);
     }
   }
 
   public static @Nullable JedisHook jedisReading(Object connection) throws Throwable {
+    JedisHook hook = jedis(connection);
     try {
-      JedisHook hook = hooks().jedis(connection);
       return hook != null && hook.reading(connection) ? hook : null;
     } catch (HostFailure failure) {
       throw failure.thrown;
     } catch (Throwable fault) {
-      contain("reading with Jedis", fault);
-      return null;
+      Throwable hosts = recover(JedisHook.Step.READING, hook, connection, fault);
+      if (hosts != null) {
+        throw hosts;
+      }
+      return hook;
     }
   }
 
@@ -56,7 +65,7 @@ public final class ClientBridge {
     try {
       return hook == null ? reply : hook.read(connection, reply);
     } catch (Throwable fault) {
-      contain("reading with Jedis", fault);
+      recover(JedisHook.Step.READ, hook, connection, fault);
       return reply;
     }
   }
@@ -68,8 +77,26 @@ public final class ClientBridge {
         hook.readFailed(connection, thrown);
       }
     } catch (Throwable fault) {
-      contain("reading with Jedis", fault);
+      recover(JedisHook.Step.READ, hook, connection, fault);
     }
+  }
+
+  /** Gives the failure of the connection itself, if recovery meets one. */
+  private static @Nullable Throwable recover(
+      JedisHook.Step step, @Nullable JedisHook hook, Object connection, Throwable fault) {
+    contain(
+        step == JedisHook.Step.SENDING || step == JedisHook.Step.SENT
+            ? "sending with Jedis"
+            : "reading with Jedis",
+        fault);
+    try {
+      requireNonNull(hook).recover(connection, step);
+    } catch (HostFailure failure) {
+      return failure.thrown;
+    } catch (Throwable again) {
+      contain("Jedis", again);
+    }
+    return null;
   }
 
   public static void jedisReadingMany(Object connection) {

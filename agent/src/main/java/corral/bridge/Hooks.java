@@ -11,6 +11,9 @@ public interface Hooks {
 
   @Nullable JedisHook jedis(Object connection);
 
+  /** The connection's hook if it has one already: a second chance, which makes nothing. */
+  @Nullable JedisHook knownJedis(Object connection);
+
   @Nullable LettuceHook lettuce(Object connection);
 
   /** The connection on which this thread has just sent this read, if it is one that is watched. */

@@ -21,6 +21,19 @@ public interface JedisHook {
 
   void readFailed(Object connection, Throwable thrown);
 
+  /**
+   * A step has failed, perhaps before it began. This does no more of it than keeps the host's
+   * replies apart from Corral's, and sends nothing new until the connection's state is known again.
+   */
+  void recover(Object connection, Step failed) throws HostFailure;
+
+  enum Step {
+    SENDING,
+    SENT,
+    READING,
+    READ
+  }
+
   /** The replies that come next are a pipeline's. */
   void readingMany();
 }

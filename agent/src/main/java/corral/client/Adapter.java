@@ -13,6 +13,10 @@ public interface Adapter {
     return null;
   }
 
+  default @Nullable JedisHook knownJedis(Object connection) {
+    return null;
+  }
+
   /** A pool has lent out one of this client's resources. */
   default void borrowed(Object resource, Pooled pool) {}
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, and makes on first use, the adapter for the copy of a library that an object is of. */
@@ -43,6 +44,7 @@ public final class Clients implements Publishers {
   /** For what blocks, and is no caller's to wait for. */
   public final Clock chores;
 
+  private final Predicate<Class<?>> leftAlone;
   private final Consumer<String> warn;
   private final WeakTable<Boolean> made = new WeakTable<>();
   private volatile boolean used;
@@ -60,7 +62,7 @@ public final class Clients implements Publishers {
           }
           for (Library library : Library.values()) {
             if (type.getName().equals(library.anchor)) {
-              return probe(library, type);
+              return leftAlone.test(type) ? Optional.empty() : probe(library, type);
             }
             if (type.getName().startsWith(library.prefix)) {
               return anchored(library, type);
@@ -70,7 +72,9 @@ public final class Clients implements Publishers {
         }
       };
 
-  public Clients(Traffic traffic, Clock chores, Consumer<String> warn) {
+  public Clients(
+      Traffic traffic, Clock chores, Predicate<Class<?>> leftAlone, Consumer<String> warn) {
+    this.leftAlone = leftAlone;
     this.traffic = traffic;
     this.chores = chores;
     this.warn = warn;

@@ -62,6 +62,7 @@ public final class Attempt {
   private long missed = Long.MAX_VALUE;
 
   private int leasesWaitedFor;
+  private boolean expectsMarker;
   private int flightsSeen;
   private long waitedNanos;
 
@@ -94,6 +95,12 @@ public final class Attempt {
     awaited = null;
     if (decided != null) {
       return completedFuture(decided);
+    }
+    if (leasesWaitedFor >= MAX_LEASES && expectsMarker) {
+      // It may wait for no more loads, but a claim costs no wait and finds the marker.
+      expectsMarker = false;
+      Flight asking = flights.of(entry);
+      return asking == null ? claim(need, route, false) : completedFuture(Turn.LOAD);
     }
     if (leasesWaitedFor >= MAX_LEASES) {
       flights.sendAway(entry);
@@ -135,7 +142,11 @@ public final class Attempt {
           if (outcome == null ? !flight.ranOut.getAndSet(true) : !flight.ranOut.get()) {
             listener.waited(outcome == null);
           }
-          return afterWait(flight, tooLate && outcome == Outcome.EMPTY ? Outcome.ABSENT : outcome);
+          // Whoever came when the leader was already done has not waited for a load.
+          boolean unfilled = outcome == Outcome.EMPTY || outcome == Outcome.ABSENT;
+          return tooLate && unfilled
+              ? completedFuture(Turn.READ_AGAIN)
+              : afterWait(flight, outcome);
         });
   }
 
@@ -209,7 +220,10 @@ public final class Attempt {
     if (outcome == null) {
       rule.stats.count(Counter.WAITS_RAN_OUT);
       decided = Turn.LOAD;
-    } else if (outcome == Outcome.FILLED || outcome == Outcome.FAILED) {
+    } else if (outcome == Outcome.FILLED
+        || outcome == Outcome.FAILED
+        || outcome == Outcome.ABSENT) {
+      expectsMarker = outcome == Outcome.ABSENT;
       leasesWaitedFor++;
     } else if (outcome == Outcome.EMPTY) {
       flights.sendAway(entry);

@@ -1,11 +1,13 @@
 package corral.instrument;
 
 import corral.support.Log;
+import corral.support.WeakTable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What weaving has and has not achieved. Each thing is logged once, and kept for {@code status}.
@@ -18,6 +20,19 @@ public final class Findings {
   private final Set<Target> methods = new LinkedHashSet<>();
   private final Set<Target> missing = new HashSet<>();
   private final Set<String> warnings = new LinkedHashSet<>();
+
+  /** By class loader, the clients' classes that did not fit their hooks. */
+  private final WeakTable<Set<String>> leftAlone = new WeakTable<>();
+
+  public boolean isLeftAlone(Class<?> type) {
+    Set<String> names = type.getClassLoader() == null ? null : leftAlone.get(type.getClassLoader());
+    return names != null && names.contains(type.getName());
+  }
+
+  void leaveAlone(ClassLoader loader, String className, String client) {
+    leftAlone.putIfAbsent(loader, ConcurrentHashMap.newKeySet()).add(className);
+    warn(client + " is not a version that Corral knows, so it is left alone");
+  }
 
   public void warn(String warning) {
     if (isNew(warnings, warning)) {

@@ -1,5 +1,6 @@
 package corral.instrument;
 
+import corral.support.ClassFiles;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 
@@ -18,8 +19,16 @@ final class LettuceWeave implements Weave {
   private static final String MANY = "(Ljava/util/Collection;)Ljava/util/Collection;";
   private static final String TIMEOUT = "JLjava/util/concurrent/TimeUnit;)" + Advice.OBJECT;
 
-  static boolean fits(Shape handler) {
-    return handler.method("dispatch", ONE) != null
+  private static final String AWAIT = "(Lio/lettuce/core/RedisFuture;" + TIMEOUT;
+
+  private static boolean awaits(ClassLoader loader, String type) {
+    byte[] bytes = ClassFiles.read(loader, type);
+    return bytes != null && new Shape(bytes, false).method("awaitOrCancel", AWAIT) != null;
+  }
+
+  static boolean fits(Shape handler, ClassLoader loader) {
+    return (awaits(loader, FUTURES) || awaits(loader, OLD_FUTURES))
+        && handler.method("dispatch", ONE) != null
         && handler.method("setAutoFlushCommands", "(Z)V") != null;
   }
 
@@ -31,7 +40,7 @@ final class LettuceWeave implements Weave {
         return new Dispatch(writer, method);
       case "setAutoFlushCommands(Z)V":
         return new AutoFlush(writer, method);
-      case "awaitOrCancel(Lio/lettuce/core/RedisFuture;" + TIMEOUT:
+      case "awaitOrCancel" + AWAIT:
         return new Await(writer, method);
       default:
         return writer;

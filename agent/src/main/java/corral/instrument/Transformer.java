@@ -65,7 +65,9 @@ final class Transformer implements ClassFileTransformer {
     }
     try {
       if (isClient(name)) {
-        return weavesClients && seesBridge(loader) ? weaveClient(name, domain, bytes) : null;
+        return weavesClients && seesBridge(loader)
+            ? weaveClient(loader, name, domain, bytes)
+            : null;
       }
       noteIfUnsupported(name);
       Targets current = targets;
@@ -103,7 +105,7 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private byte @Nullable [] weaveClient(
-      String name, @Nullable ProtectionDomain domain, byte[] bytes) {
+      ClassLoader loader, String name, @Nullable ProtectionDomain domain, byte[] bytes) {
     Shape shape = new Shape(bytes, true);
     if (name.equals(PoolWeave.POOL)) {
       return Weave.apply(new PoolWeave(), shape);
@@ -113,8 +115,8 @@ final class Transformer implements ClassFileTransformer {
       return Weave.apply(new LettuceWeave(), shape);
     }
     String client = (jedis ? "Jedis" : "Lettuce") + origin(domain);
-    if (!(jedis ? JedisWeave.fits(shape) : LettuceWeave.fits(shape))) {
-      findings.warn(client + " is not a version that Corral knows, so it is left alone");
+    if (!(jedis ? JedisWeave.fits(shape) : LettuceWeave.fits(shape, loader))) {
+      findings.leaveAlone(loader, name.replace('/', '.'), client);
       return null;
     }
     byte[] result = Weave.apply(jedis ? new JedisWeave() : new LettuceWeave(), shape);

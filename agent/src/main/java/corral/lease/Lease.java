@@ -145,7 +145,7 @@ public final class Lease {
         request.reply,
         (reply, failure) -> {
           if (failure != null && token != null) {
-            reopen(fields);
+            reopen(fields, stale);
             return;
           }
           Outcome outcome = fillOutcome(reply, stale);
@@ -272,7 +272,7 @@ public final class Lease {
         return;
       }
       if (ageNanos() >= rule.settings.maxWaitNanos()) {
-        rule.stats.count(Counter.SLOW_LOADS);
+
         renewal = clock.after(Requests.TTL_NANOS - RENEWAL_NANOS, this::lapse);
         return;
       }
@@ -295,12 +295,18 @@ public final class Lease {
     return state == State.WRITING;
   }
 
-  private void reopen(Collection<String> fields) {
+  private void reopen(Collection<String> fields, boolean stale) {
     Outcome left;
+    Redis way;
     synchronized (this) {
+      way = redis;
       unconfirmed = fields;
       state = state == State.WRITING ? State.LOADING : state;
       left = departure;
+    }
+    if (stale && way != null) {
+      // A plain delete still works where scripts do not, as in a slot that is being migrated.
+      Requests.takeBack(entry.key, fields).send(way, clock);
     }
     if (left != null) {
       leave(left);
@@ -359,6 +365,9 @@ public final class Lease {
       }
     }
     settled.complete(outcome);
+    if (!closed.isDone() && ageNanos() > rule.settings.maxWaitNanos()) {
+      rule.stats.count(Counter.SLOW_LOADS);
+    }
     closed.complete(settled.join() == Outcome.FILLED);
   }
 }

@@ -60,7 +60,7 @@ public final class Agent {
   private boolean tapped;
 
   private Agent(Instrumentation instrumentation) {
-    core = new Core(new RealClock("timer"), chores, this::learnLater, findings::warn);
+    core = new Core(new RealClock("timer"), chores, this::learnLater, findings);
     weaver = new Weaver(instrumentation, findings, core);
     Bridge.install(core);
   }

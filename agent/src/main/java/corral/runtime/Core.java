@@ -13,6 +13,7 @@ import corral.config.Config;
 import corral.config.MethodRef;
 import corral.config.Mode;
 import corral.flight.Flights;
+import corral.instrument.Findings;
 import corral.instrument.HookedMethods;
 import corral.lease.Leases;
 import corral.loader.Loader;
@@ -50,7 +51,7 @@ final class Core implements Hooks, HookedMethods {
   private final Registry<Loader> hookedLoaders = new Registry<>();
   private volatile boolean loaderCalled;
 
-  Core(Clock clock, Clock chores, Consumer<MethodRef> learned, Consumer<String> warn) {
+  Core(Clock clock, Clock chores, Consumer<MethodRef> learned, Findings findings) {
     leases = new Leases(clock, ThreadLocalRandom.current().nextLong());
     flights = new Flights(clock, leases);
     learner = new Learner(learned);
@@ -58,7 +59,7 @@ final class Core implements Hooks, HookedMethods {
     loaders = new Loaders(rules, sites, clock);
     refreshes = new Refreshes(clock);
     traffic = new Traffic(rules, leases, flights, sites, refreshes, clock);
-    clients = new Clients(traffic, chores, warn);
+    clients = new Clients(traffic, chores, findings::isLeftAlone, findings::warn);
   }
 
   /** Puts the settings in force. Where they protect nothing, nobody is left waiting. */
@@ -110,6 +111,12 @@ final class Core implements Hooks, HookedMethods {
   public @Nullable JedisHook jedis(Object connection) {
     Adapter adapter = clients.of(connection);
     return adapter == null ? null : adapter.jedis(connection);
+  }
+
+  @Override
+  public @Nullable JedisHook knownJedis(Object connection) {
+    Adapter adapter = clients.of(connection);
+    return adapter == null ? null : adapter.knownJedis(connection);
   }
 
   @Override

@@ -10,7 +10,6 @@ import corral.support.Futures;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,10 +28,12 @@ public final class Gate {
   private static final class Bar {
     final Flight flight;
     final Site site;
+    final Object pool;
     final Likeness likeness;
     final AtomicBoolean blamed = new AtomicBoolean();
 
-    Bar(Flight flight, Site site, Likeness likeness) {
+    Bar(Flight flight, Site site, Object pool, Likeness likeness) {
+      this.pool = pool;
       this.flight = flight;
       this.site = site;
       this.likeness = likeness;
@@ -57,10 +58,7 @@ public final class Gate {
     }
 
     @Nullable Attempt take(Entry entry) {
-      // A pool may be a replica's, or another node's, so the server does not count.
-      if (taken
-          || !entry.key.equals(attempt.entry.key)
-          || !Objects.equals(entry.field, attempt.entry.field)) {
+      if (taken || !entry.equals(attempt.entry)) {
         return null;
       }
       taken = true;
@@ -100,15 +98,16 @@ public final class Gate {
     return passes.get() > 0;
   }
 
-  /** This thread is about to wait for the flight with a pooled connection in hand. */
-  public void bar(Flight flight) {
+  /** This thread is about to wait for the flight with a connection of this pool in hand. */
+  public void bar(Flight flight, Object pool) {
     SiteCall call = Caller.current().callFor(flight.rule);
     if (call == null || barCount.get() >= MAX_BARS) {
       return;
     }
-    List<Object> key = Arrays.asList(flight, call.site());
+    List<Object> key = Arrays.asList(flight, call.site(), pool);
     Likeness likeness = bars.containsKey(key) ? null : Likeness.of(call, flight.entry);
-    if (likeness != null && bars.putIfAbsent(key, new Bar(flight, call.site(), likeness)) == null) {
+    if (likeness != null
+        && bars.putIfAbsent(key, new Bar(flight, call.site(), pool, likeness)) == null) {
       barCount.incrementAndGet();
       Futures.then(
           flight.ended,
@@ -119,8 +118,8 @@ public final class Gate {
     }
   }
 
-  /** The wait that this thread is to make before it borrows, if any. */
-  public @Nullable Pass passFor() {
+  /** The wait that this thread is to make before it borrows from the pool, if any. */
+  public @Nullable Pass passFor(Object pool) {
     Caller caller = Caller.current();
     SiteCall call = hasBars() && caller.permits == 0 ? caller.innermost() : null;
     if (call == null || !Parking.isAllowed()) {
@@ -128,7 +127,10 @@ public final class Gate {
     }
     Likeness.Values values = new Likeness.Values(call);
     for (Bar bar : bars.values()) {
-      if (bar.site == call.site() && !bar.flight.ended.isDone() && bar.likeness.matches(values)) {
+      if (bar.site == call.site()
+          && bar.pool == pool
+          && !bar.flight.ended.isDone()
+          && bar.likeness.matches(values)) {
         return passAt(bar, call.visit());
       }
     }

@@ -1,5 +1,8 @@
 package corral.support;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -34,6 +37,25 @@ public final class Members {
       return field.get(owner);
     } catch (IllegalAccessException e) {
       throw new LinkageError(field.toString(), e);
+    }
+  }
+
+  /** Kept in a constant, it reads as fast as the field itself, where reflection does not. */
+  public static MethodHandle getter(Field field) {
+    try {
+      return MethodHandles.lookup()
+          .unreflectGetter(field)
+          .asType(MethodType.methodType(Object.class, Object.class));
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(field.toString(), e);
+    }
+  }
+
+  public static Object read(MethodHandle getter, Object owner) {
+    try {
+      return (Object) getter.invokeExact(owner);
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
     }
   }
 

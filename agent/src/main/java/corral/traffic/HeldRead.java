@@ -203,7 +203,7 @@ public final class HeldRead {
       return Parking.await(next, attempt, reads.clock, () -> noRoom(attempt));
     }
     try {
-      reads.gate.bar(flight);
+      reads.gate.bar(flight, room);
       return Parking.await(next, attempt, reads.clock, () -> room.tend() || noRoom(attempt));
     } finally {
       room.leave();

@@ -212,8 +212,7 @@ public final class Reads {
             // The leader may be waiting for the permit that this thread holds.
             && (async != null || (Parking.isAllowed() && Caller.current().permits == 0));
     Attempt gated = origin.visit == null ? null : origin.visit.takeGated(entry);
-    Attempt attempt =
-        gated != null && gated.entry.equals(entry) ? gated : attempt(entry, rule, origin);
+    Attempt attempt = gated != null ? gated : attempt(entry, rule, origin);
     return new Wanted(index, attempt, origin, mayWait, null);
   }
 

@@ -53,6 +53,14 @@ public final class Session {
     }
   }
 
+  /** For a client that keeps its own account of transactions. */
+  public void correct(boolean open) {
+    if (inMulti && !open) {
+      reset();
+    }
+    inMulti = open;
+  }
+
   /** Any transaction is over, and its writes never happened. */
   public void reset() {
     inMulti = false;

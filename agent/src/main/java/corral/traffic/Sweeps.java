@@ -17,10 +17,12 @@ import corral.support.Bytes;
 import corral.support.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,9 @@ final class Sweeps {
 
   /** Bounds the time for which one command of Corral's can occupy the server. */
   private static final String KEYS_PER_STEP = "50000";
+
+  private static final Pattern SEARCHES = Pattern.compile("(?i)call\\(\\s*['\"](keys|scan)['\"]");
+  private static final Pattern DELETES = Pattern.compile("(?i)call\\(\\s*['\"](del|unlink)['\"]");
 
   private final ActiveRules rules;
   private final Leases leases;
@@ -74,6 +79,24 @@ final class Sweeps {
           boolean last = !scan || Sweep.cursorIn(reply).equals("0");
           return sweep == null ? completedFuture(null) : sweep.found(keys, last, answeredOn);
         };
+    return plan;
+  }
+
+  /** Null unless the script's text both searches and deletes, and it is given a pattern. */
+  @Nullable Plan scriptedClearing(Command command, Args args, HostConnection connection) {
+    if (!command.name.equals("EVAL") || args.count() != 3 || !rules.protecting()) {
+      return null;
+    }
+    String script = Bytes.latin(args.get(0));
+    if (!SEARCHES.matcher(script).find()
+        || !DELETES.matcher(script).find()
+        || !rules.mayProtect(args.get(2))) {
+      return null;
+    }
+    Sweep sweep = new Sweep("", Bytes.latin(args.get(2)), connection.background(), clock);
+    Plan plan = new Plan();
+    plan.before.add(sweep.findLeases("0", KEYS_PER_STEP, true));
+    plan.listing = (reply, answeredOn) -> sweep.found(Collections.emptyList(), true, answeredOn);
     return plan;
   }
 

@@ -50,6 +50,9 @@ public final class Traffic {
         return sweeps.listing(command, args, connection);
       case FLUSH:
         return sweeps.flush(connection);
+      case SCRIPT:
+        Plan clearing = sweeps.scriptedClearing(command, args, connection);
+        return clearing != null ? clearing : writes.plan(command, args, connection, async);
       default:
         return writes.plan(command, args, connection, async);
     }

@@ -42,15 +42,8 @@ final class Write {
   /** A leader may clear the way for its own fill, which must not void its own lease. */
   void delete(Leases leases) {
     List<Lease> own = ownLeases();
-    if (fields.isEmpty()) {
-      plan.before.add(leases.voidOthers(key, own));
-      return;
-    }
-    Set<String> others = new LinkedHashSet<>(fields);
-    own.forEach(lease -> others.remove(lease.entry.field));
-    if (!others.isEmpty()) {
-      plan.before.add(leases.voidAll(key, others));
-    }
+    own.removeIf(lease -> !touches(lease.entry) || !lease.entry.server.equals(key.server));
+    plan.before.add(own.isEmpty() ? leases.voidAll(key, fields) : leases.voidOthers(key, own));
   }
 
   void store(Leases leases, List<Lease> open) {
@@ -75,8 +68,7 @@ final class Write {
           written.add(lease.entry.field);
         }
         first = false;
-        plan.after.add(
-            lease.fill(written, anonymous && (!lease.isLingering() || writers.size() > 1)));
+        plan.after.add(lease.fill(written, anonymous));
         filledLeases.add(lease);
       }
     }

@@ -42,7 +42,7 @@ if valid and outcome ~= 'filled' and outcome ~= 'stale' then
     call('SET', marker, (absence or token) .. ' ' .. ARGV[5], 'PX', ARGV[4])
   end
   store(time, millis, 'o:' .. token, outcome, 'd:' .. token, time + TTL)
-elseif call('HLEN', lease) <= (epoch and 2 or 1) then
+elseif call('HLEN', lease) <= 1 + (epoch and 1 or 0) + (swept and 1 or 0) then
   call('DEL', lease)
 end
 return outcome

@@ -10,10 +10,10 @@ local function present()
   return redis.pcall('HEXISTS', key, slot:sub(3)) == 1
 end
 
-local epoch, holder, expiry, absence, flushed, began
+local epoch, holder, expiry, absence, flushed, swept, began
 local function read()
-  epoch, holder, expiry, absence, flushed, began =
-    unpack(call('HMGET', lease, 'e', slot, 'x', 'a', 'f', 't:' .. token))
+  epoch, holder, expiry, absence, flushed, swept, began =
+    unpack(call('HMGET', lease, 'e', slot, 'x', 'a', 'f', 's', 't:' .. token))
 end
 
 -- Deadlines are on the hash's own clock, on which it expires at x. So no two machines' clocks are
@@ -33,6 +33,7 @@ local function sweep(time)
     local mortal = kind == 'c' or kind == 't' or kind == 'd' or kind == 'o'
     if mortal and tonumber(fields['d:' .. owner] or 0) <= time then call('HDEL', lease, name) end
   end
+  call('HSET', lease, 's', time)
 end
 
 -- Sets the given fields, and keeps the hash for at least so many ms from now.
@@ -40,5 +41,5 @@ local function store(time, millis, ...)
   local last = math.max(time + millis, expiry or 0)
   call('HMSET', lease, 'x', last, ...)
   call('PEXPIRE', lease, last - time)
-  if expiry and math.floor(last / TTL) > math.floor(expiry / TTL) then sweep(time) end
+  if time - (swept or 0) >= TTL then sweep(time) end
 end

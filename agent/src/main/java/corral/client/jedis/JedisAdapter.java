@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 
 /** One copy of Jedis, from 2.8 on. */
@@ -32,6 +33,11 @@ public final class JedisAdapter implements Adapter {
     return known != null
         ? known
         : connections.putIfAbsent(connection, new JedisConnection(this, traffic));
+  }
+
+  @Override
+  public @Nullable JedisConnection knownJedis(Object connection) {
+    return connections.get(connection);
   }
 
   @Override

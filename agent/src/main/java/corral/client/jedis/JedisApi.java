@@ -7,8 +7,6 @@ import corral.support.Members;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.Socket;
@@ -27,7 +25,7 @@ final class JedisApi {
   private static final Method READ =
       Members.method(Connection.class, "readProtocolWithCheckingBroken");
   private static final Method FILL = Members.method(INPUT.getType(), "ensureFill");
-  private static final MethodHandle GET_OUTPUT = getter(OUTPUT);
+  private static final MethodHandle GET_OUTPUT = Members.getter(OUTPUT);
 
   /** Jedis 4 and later, where a command is one {@code CommandArguments}. */
   static final boolean MODERN = Members.fieldOrNull(Connection.class, "memberOf") != null;
@@ -35,7 +33,7 @@ final class JedisApi {
   private JedisApi() {}
 
   static OutputStream output(Connection connection) {
-    return (OutputStream) read(GET_OUTPUT, connection);
+    return (OutputStream) Members.read(GET_OUTPUT, connection);
   }
 
   static Socket socket(Connection connection) {
@@ -93,25 +91,6 @@ final class JedisApi {
       socket(connection).close();
     } catch (IOException e) {
       // It is as closed as it can be.
-    }
-  }
-
-  /** A constant handle reads as fast as the field itself, where reflection does not. */
-  static MethodHandle getter(Field field) {
-    try {
-      return MethodHandles.lookup()
-          .unreflectGetter(field)
-          .asType(MethodType.methodType(Object.class, Object.class));
-    } catch (IllegalAccessException e) {
-      throw new LinkageError(field.toString(), e);
-    }
-  }
-
-  static Object read(MethodHandle getter, Object owner) {
-    try {
-      return (Object) getter.invokeExact(owner);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
     }
   }
 }

@@ -48,14 +48,14 @@ abstract class JedisArgs implements Args {
 
   private static final class Modern extends JedisArgs {
     private static final MethodHandle WORDS =
-        JedisApi.getter(Members.field(CommandArguments.class, "args"));
+        Members.getter(Members.field(CommandArguments.class, "args"));
     private static final ArrayList<?> NONE = new ArrayList<>();
 
     private ArrayList<?> words = NONE;
 
     @Override
     byte[] view(@Nullable Object command, Object arguments) {
-      words = (ArrayList<?>) JedisApi.read(WORDS, arguments);
+      words = (ArrayList<?>) Members.read(WORDS, arguments);
       return get(-1);
     }
 
@@ -96,7 +96,7 @@ abstract class JedisArgs implements Args {
         if (send.getName().equals("sendCommand") && send.getParameterCount() == 2) {
           Class<?> type = send.getParameterTypes()[0];
           if (type.isEnum()) {
-            return JedisApi.getter(Members.field(type, "raw"));
+            return Members.getter(Members.field(type, "raw"));
           }
           try {
             return MethodHandles.lookup()
@@ -113,7 +113,7 @@ abstract class JedisArgs implements Args {
     @Override
     byte[] view(@Nullable Object command, Object arguments) {
       words = (byte[][]) arguments;
-      return (byte[]) JedisApi.read(NAME, requireNonNull(command));
+      return (byte[]) Members.read(NAME, requireNonNull(command));
     }
 
     @Override

@@ -83,6 +83,7 @@ final class JedisConnection implements JedisHook {
   public Object sending(Object target, @Nullable Object name, Object arguments) {
     Connection connection = (Connection) target;
     noteSocket(connection);
+    wire.hostSending();
     boolean afterAsking = asking;
     asking = false;
     loneRead = null;
@@ -127,6 +128,9 @@ final class JedisConnection implements JedisHook {
 
   @Override
   public @Nullable Object read(Object target, @Nullable Object reply) {
+    if (wire.isReadingOwn()) {
+      return reply;
+    }
     Connection connection = (Connection) target;
     Listing listing = listings.isEmpty() ? null : listings.remove(wire.nextReply());
     Command command = loneRead;
@@ -152,6 +156,9 @@ final class JedisConnection implements JedisHook {
 
   @Override
   public void readFailed(Object target, Throwable thrown) {
+    if (wire.isReadingOwn()) {
+      return;
+    }
     loneRead = null;
     args.clear();
     listings.remove(wire.nextReply());
@@ -163,6 +170,31 @@ final class JedisConnection implements JedisHook {
       address.select(Address.UNKNOWN);
     }
     counted((Connection) target);
+  }
+
+  @Override
+  public void recover(Object target, Step failed) throws HostFailure {
+    if (wire.isReadingOwn()) {
+      return;
+    }
+    Connection connection = (Connection) target;
+    if (failed == Step.SENDING) {
+      noteSocket(connection);
+      wire.hostSending();
+      // The command may have been a SELECT, a MULTI or an EXEC.
+      alignment = Alignment.UNKNOWN;
+      address.select(Address.UNKNOWN);
+      session.reset();
+    } else if (failed == Step.SENT) {
+      wire.hostSent();
+    } else if (failed == Step.READING) {
+      wire.skipToHosts(connection);
+    } else {
+      counted(connection);
+    }
+    loneRead = null;
+    deciding = false;
+    abandonTrailing();
   }
 
   @Override
@@ -211,9 +243,7 @@ final class JedisConnection implements JedisHook {
 
   private Object changing(
       Connection connection, Command command, Object arguments, boolean afterAsking) {
-    // Left over only if the host's last write to the socket failed.
-    trailing.forEach(Request::abandon);
-    trailing = Collections.emptyList();
+    abandonTrailing(); // Any are left only if the host's last write to the socket failed.
     deciding = true;
     track(command);
     Plan planned =
@@ -245,6 +275,11 @@ final class JedisConnection implements JedisHook {
       requests.add(request);
     }
     return requests;
+  }
+
+  private void abandonTrailing() {
+    trailing.forEach(Request::abandon);
+    trailing = Collections.emptyList();
   }
 
   private void track(Command command) {

@@ -17,7 +17,7 @@ final class Resources {
       Members.type(
           Connection.class, "redis.clients.jedis." + (JedisApi.MODERN ? "Jedis" : "BinaryJedis"));
   private static final MethodHandle CONNECTION =
-      JedisApi.getter(Members.field(JEDIS, JedisApi.MODERN ? "connection" : "client"));
+      Members.getter(Members.field(JEDIS, JedisApi.MODERN ? "connection" : "client"));
 
   private Resources() {}
 
@@ -26,7 +26,7 @@ final class Resources {
     if (resource instanceof Connection) {
       return (Connection) resource;
     }
-    return JEDIS.isInstance(resource) ? (Connection) JedisApi.read(CONNECTION, resource) : null;
+    return JEDIS.isInstance(resource) ? (Connection) Members.read(CONNECTION, resource) : null;
   }
 
   static List<Connection> connections(Object resource) {

@@ -33,6 +33,8 @@ final class Wire {
   private final ArrayDeque<Owed> owed = new ArrayDeque<>(4);
   private long sent;
   private long read;
+  private boolean sendUncounted;
+  private boolean readUncounted;
   private boolean readingOwn;
   private boolean failed;
 
@@ -68,12 +70,21 @@ final class Wire {
     return readingOwn;
   }
 
-  void hostSent() {
-    sent++;
+  void hostSending() {
+    sendUncounted = true;
   }
 
+  /** Counts once for each {@link #hostSending}, however often it is called. */
+  void hostSent() {
+    sent += sendUncounted ? 1 : 0;
+    sendUncounted = false;
+  }
+
+  /** Counts once for each {@link #skipToHosts}, however often it is called. */
   void hostRead() {
-    read = Math.min(sent, read + 1); // A subscriber gets more replies than it sends commands.
+    // A subscriber gets more replies than it sends commands.
+    read += readUncounted && read < sent ? 1 : 0;
+    readUncounted = false;
   }
 
   /** The host is known to be waiting for no reply, whatever was counted. */
@@ -139,6 +150,7 @@ final class Wire {
       fail(connection, e);
       throw new HostFailure(e);
     }
+    readUncounted = true;
   }
 
   /**

@@ -8,6 +8,7 @@ import corral.client.Pooled;
 import corral.command.Args;
 import corral.command.Command;
 import corral.command.Commands;
+import corral.command.Effect;
 import corral.lease.Request;
 import corral.metrics.Fallback;
 import corral.rule.ActiveRule;
@@ -106,6 +107,9 @@ public final class LettuceAdapter implements Adapter, LettuceHook {
     if (command == null
         || (!connection.router && hosts.getArgs() != null && routed.get(hosts.getArgs()) != null)) {
       return null;
+    }
+    if (batch == null && command.effect != Effect.EXEC && command.effect != Effect.DISCARD) {
+      connection.checkTransaction();
     }
     LettuceArgs args = new LettuceArgs(hosts.getArgs());
     Sending sending = batch;

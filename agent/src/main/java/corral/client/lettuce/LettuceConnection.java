@@ -5,13 +5,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import corral.client.Pooled;
 import corral.command.Command;
-import corral.command.Commands;
 import corral.command.Effect;
 import corral.command.Layout;
 import corral.lease.Redis;
 import corral.lease.Request;
 import corral.site.Parking;
-import corral.support.Bytes;
 import corral.support.Clock;
 import corral.support.Futures;
 import corral.traffic.HostConnection;
@@ -65,11 +63,25 @@ final class LettuceConnection implements HostConnection {
     this.handler = new WeakReference<>(handler);
     this.router = ServerNames.isRouter(handler);
     this.namer = names.namer(handler);
-    if (handler instanceof StatefulRedisConnection
-        && ((StatefulRedisConnection<?, ?>) handler).isMulti()) {
-      session.sending(requireNonNull(Commands.named(Bytes.of("MULTI"))), null);
-      mayHold = false;
+  }
+
+  /**
+   * Lettuce knows best whether a transaction is open: Corral may have come late, or had a fault.
+   */
+  void checkTransaction() {
+    boolean open = hostSaysMulti();
+    if (open || !mayHold) {
+      synchronized (this) {
+        session.correct(open);
+        mayHold = session.mayHold();
+      }
     }
+  }
+
+  private boolean hostSaysMulti() {
+    RedisChannelHandler<?, ?> connection = handler.get();
+    return connection instanceof StatefulRedisConnection
+        && ((StatefulRedisConnection<?, ?>) connection).isMulti();
   }
 
   /** Whether a read's reply may be kept from the host, and the read sent again. */
@@ -179,7 +191,7 @@ final class LettuceConnection implements HostConnection {
   /** Until {@code EXEC} is answered, a write from the event loop could still overtake it. */
   private synchronized boolean beginWrite() {
     RedisCommand<?, ?, ?> exec = lastExec.get();
-    if (session.isInMulti() || manualFlush || (exec != null && !exec.isDone())) {
+    if (session.isInMulti() || hostSaysMulti() || manualFlush || (exec != null && !exec.isDone())) {
       return false;
     }
     writing.incrementAndGet();

@@ -29,10 +29,10 @@ public final class PoolAdapter implements Adapter, PoolHook {
     if (room == null) {
       return Bridge.PROCEED;
     }
-    Gate.Pass pass = clients.traffic.gate.passFor();
+    Gate.Pass pass = clients.traffic.gate.passFor(room);
     while (pass != null) {
       pass.await();
-      pass = clients.traffic.gate.passFor();
+      pass = clients.traffic.gate.passFor(room);
     }
     return room.isRaised() ? borrowed(pool, room.borrow()) : Bridge.PROCEED;
   }
@@ -48,7 +48,7 @@ public final class PoolAdapter implements Adapter, PoolHook {
     room = room != null ? room : rooms.putIfAbsent(pool, new PoolRoom(pool, clients));
     Object resource = first;
     while (clients.traffic.gate.hasBars()) {
-      Gate.Pass pass = passOrNull();
+      Gate.Pass pass = passOrNull(room);
       if (pass == null) {
         break;
       }
@@ -65,9 +65,9 @@ public final class PoolAdapter implements Adapter, PoolHook {
     return resource;
   }
 
-  private Gate.@Nullable Pass passOrNull() {
+  private Gate.@Nullable Pass passOrNull(PoolRoom room) {
     try {
-      return clients.traffic.gate.passFor();
+      return clients.traffic.gate.passFor(room);
     } catch (RuntimeException | LinkageError e) {
       Log.fault("the pool's gate", e);
       return null;
