@@ -15,12 +15,14 @@ import corral.system.harness.Database;
 import corral.system.harness.Deployments;
 import corral.system.harness.Jvm;
 import corral.system.harness.Launch;
+import corral.system.harness.Libraries;
 import corral.system.harness.Redis;
 import corral.system.harness.Scratch;
 import corral.system.harness.Shared;
 import host.operate.Probe;
 import host.operate.Store;
 import host.shop.JedisShop;
+import host.spring.CacheableShop;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,8 +50,7 @@ class DiscoverIT {
       try (Child cli = watching("--out", rules, "--report", report)) {
         assertStampedes(shop);
         List.of("1", "2", "3").forEach(user -> store.call("visit", user));
-        ProcessHandle.of(cli.pid()).orElseThrow().destroy(); // As Ctrl-C does.
-        cli.awaitExit();
+        pressCtrlC(cli);
       }
 
       List<String> lines = Files.readAllLines(rules);
@@ -104,6 +105,31 @@ class DiscoverIT {
       assertThat(cli.awaitExit()).isEqualTo(3);
       assertThat(cli.stderr()).contains("has ended");
     }
+  }
+
+  @Test
+  void discover_springCacheable_namesNoSite() {
+    Libraries spring =
+        Libraries.of("org.springframework.boot:spring-boot-starter-data-redis:3.5.16");
+    App shop =
+        jvm.openInChildLoader(spring, CacheableShop.class, Shared.SINGLE.redis(), "client=Lettuce");
+    shop.call("find", Database.row().id());
+
+    try (Child cli = watching("--out", rules)) {
+      assertStampedes(shop);
+      pressCtrlC(cli);
+    }
+
+    assertThat(rules)
+        .content()
+        .contains("5 duplicates", "rule.book.keys = book::*")
+        .doesNotContain(".site");
+  }
+
+  /** SIGTERM, which a JVM takes as it does Ctrl-C. */
+  private static void pressCtrlC(Child cli) {
+    ProcessHandle.of(cli.pid()).orElseThrow().destroy();
+    cli.awaitExit();
   }
 
   private Child watching(Object... options) {
