@@ -7,9 +7,6 @@ import java.util.Arrays;
 final class Entry {
   private static final long NEVER = Long.MIN_VALUE / 2;
 
-  /** A write is heard of when it is sent, so a miss just after it may still be of its herd. */
-  private static final long IN_TRANSIT_MICROS = 20_000;
-
   /** A collection is filled in several commands, and a TTL may follow in one of its own. */
   private static final long SEQUEL_MICROS = 250_000;
 
@@ -22,7 +19,10 @@ final class Entry {
 
   private long hits;
   private long hitsSinceWrite;
-  private long neededFillMicros = NEVER;
+
+  /** A miss before this time could have shared the last needed load. */
+  private long herdEndMicros = NEVER;
+
   private long lastFillMicros = NEVER;
   private boolean written;
   private boolean awaitsTtl;
@@ -76,11 +76,14 @@ final class Entry {
   }
 
   private void fill(Event event, long missMicros, Evidence evidence) {
-    boolean isDuplicate = missMicros < neededFillMicros + IN_TRANSIT_MICROS;
+    boolean isDuplicate = missMicros < herdEndMicros;
     evidence.loaded(event, event.micros - missMicros, isDuplicate);
     lastFillMicros = event.micros;
     if (!isDuplicate) {
-      neededFillMicros = event.micros;
+      // A write is heard of when it is sent, and a miss when its thread gets to run, so on a busy
+      // machine the last misses of a herd seem to follow its first fill.
+      long halfTtlMicros = event.ttlMillis > 0 ? event.ttlMillis * 500 : Long.MAX_VALUE;
+      herdEndMicros = event.micros + Math.min(event.micros - missMicros, halfTtlMicros);
       awaitsTtl = true;
       noteTtl(event, evidence);
     }
@@ -98,7 +101,7 @@ final class Entry {
       evidence.deletesAfterOneRead++;
       consumed = true;
     }
-    neededFillMicros = NEVER;
+    herdEndMicros = NEVER;
     hitsSinceWrite = 0;
   }
 

@@ -46,6 +46,15 @@ class DiscoveryTest {
   }
 
   @Test
+  void findings_missHeardJustAfterTheFill_isOfTheSameHerd() {
+    traffic.herd("book:1", 2, 200);
+    traffic.pass(80);
+    traffic.herd("book:1", 1, 200);
+
+    assertThat(traffic.findings().caches.get(0).neededLoads).isEqualTo(1);
+  }
+
+  @Test
   void findings_holdNoId() {
     traffic.cached("book:9876");
     traffic.set("session:4f9aa1c07be2d3aa");
