@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import net.bytebuddy.jar.asm.ClassReader;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +42,13 @@ final class Targets {
     /** Those that name an interface or an abstract method, with the type's internal name. */
     final Map<Target, String> unimplemented = new LinkedHashMap<>();
 
-    final Set<Target> elsewhere = new HashSet<>();
+    final Set<Target> resolved = new HashSet<>();
     final Map<String, List<String>> supertypes = new ConcurrentHashMap<>();
   }
 
   final List<Target> all;
   private final Map<String, List<Match>> byName = new HashMap<>();
-  private final WeakTable<Meanings> meanings = new WeakTable<>();
+  private final WeakTable<AtomicReference<Meanings>> meanings = new WeakTable<>();
   private final boolean anyNamed;
 
   Targets(List<Target> all) {
@@ -72,6 +73,13 @@ final class Targets {
       return named;
     }
     Meanings known = meanings(loader);
+    for (Match match : named) {
+      if (match.target.role != Target.Role.LEARNED_SITE && !known.resolved.contains(match.target)) {
+        known = resolveAll(loader); // The loader's class path may have grown since it was searched.
+        requireNonNull(meanings.get(loader)).set(known);
+        break;
+      }
+    }
     if (known.inherited.isEmpty() && known.unimplemented.isEmpty()) {
       return named;
     }
@@ -89,17 +97,21 @@ final class Targets {
     return matches;
   }
 
-  /** Whether the named class leaves the method to a subclass or a superclass. */
-  boolean isElsewhere(ClassLoader loader, Target target) {
-    return meanings(loader).elsewhere.contains(target);
+  /** Whether the method is known to exist, in the named class, a subclass or a superclass. */
+  boolean isResolved(ClassLoader loader, Target target) {
+    return meanings(loader).resolved.contains(target);
   }
 
   private Meanings meanings(ClassLoader loader) {
-    Meanings known = meanings.get(loader);
-    if (known != null) {
-      return known;
+    AtomicReference<Meanings> known = meanings.get(loader);
+    if (known == null) {
+      known = meanings.putIfAbsent(loader, new AtomicReference<>(resolveAll(loader)));
     }
-    known = new Meanings();
+    return requireNonNull(known.get());
+  }
+
+  private Meanings resolveAll(ClassLoader loader) {
+    Meanings known = new Meanings();
     for (Target target : all) {
       for (String name : target.method.binaryNames()) {
         if (target.role != Target.Role.LEARNED_SITE) {
@@ -107,7 +119,7 @@ final class Targets {
         }
       }
     }
-    return meanings.putIfAbsent(loader, known);
+    return known;
   }
 
   private static void resolve(Target target, String named, ClassLoader loader, Meanings known) {
@@ -129,7 +141,7 @@ final class Targets {
         add(known.inherited, type, new Match(target, named.replace('/', '.')));
       }
       if (open || declared) {
-        known.elsewhere.add(target);
+        known.resolved.add(target);
         return;
       }
       type = shape.reader.getSuperName();

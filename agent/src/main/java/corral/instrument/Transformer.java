@@ -141,7 +141,7 @@ final class Transformer implements ClassFileTransformer {
     for (Targets.Match match : matches) {
       if (hooked.contains(match.target)) {
         findings.hooked(match.target);
-      } else if (!current.isElsewhere(loader, match.target)) {
+      } else if (!current.isResolved(loader, match.target)) {
         findings.missing(match.target);
       }
     }

@@ -9,7 +9,6 @@ import corral.loader.copy.Copier;
 import corral.loader.copy.Uncopyable;
 import corral.metrics.Counter;
 import corral.site.Caller;
-import corral.site.Miss;
 import corral.site.Parking;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +18,6 @@ final class BlockingCall implements LoaderHook {
   private final Loaders loaders;
   private final Invocation call;
 
-  /**
-   * Taken before the loader can change its arguments; empty where there is no miss to note it in.
-   */
-  private final String digest;
-
   private @Nullable Load led;
   private @Nullable Limit permit;
   private long began;
@@ -31,16 +25,12 @@ final class BlockingCall implements LoaderHook {
   BlockingCall(Loaders loaders, Invocation call) {
     this.loaders = loaders;
     this.call = call;
-    this.digest = call.miss == null ? "" : call.loader.digest(call.arguments);
   }
 
   @Override
   public @Nullable Object sharedResult() throws HostFailure {
-    if (call.miss != null
-        && call.miss.isKnownAbsent(digest)
-        && call.loader.method.returnsObject()) {
-      call.rule.stats.count(Counter.ABSENCES_REMEMBERED);
-      return saved(call.loader.notFound());
+    if (call.isKnownAbsent()) {
+      return call.skip();
     }
     boolean mayWait = Parking.isAllowed();
     while (mayWait && loaders.isProtecting()) {
@@ -55,7 +45,7 @@ final class BlockingCall implements LoaderHook {
       }
       if (result.kind == Load.Kind.FAILURE) {
         call.rule.stats.count(Counter.LOADS_SAVED);
-        note(null, true);
+        call.note(null, true);
         throw new HostFailure((Throwable) requireNonNull(result.value));
       }
       if (result.kind == Load.Kind.VALUE) {
@@ -99,7 +89,7 @@ final class BlockingCall implements LoaderHook {
     }
     if (ticket.join()) {
       permit = limit;
-      Caller.current().permits++;
+      Caller.current().permitTakenIn = call.loader.method;
     }
   }
 
@@ -112,28 +102,19 @@ final class BlockingCall implements LoaderHook {
 
   private @Nullable Object saved(@Nullable Object result) {
     call.rule.stats.count(Counter.LOADS_SAVED);
-    note(result, false);
+    call.note(result, false);
     return result;
   }
 
   private void end(@Nullable Object result, @Nullable Throwable failure) {
     if (permit != null) {
-      Caller.current().permits--;
+      Caller.current().permitTakenIn = null;
       permit.release();
     }
     if (led != null) {
       loaders.loads.end(led, result, failure);
     }
     loaders.ran(call, began);
-    note(result, failure != null);
-  }
-
-  private void note(@Nullable Object result, boolean failed) {
-    Miss miss = call.miss;
-    if (miss != null && !failed && call.loader.isNotFound(result)) {
-      loaders.sites.notFound(miss, digest);
-    } else if (miss != null) {
-      miss.notAbsent();
-    }
+    call.note(result, failure != null);
   }
 }

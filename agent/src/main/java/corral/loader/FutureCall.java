@@ -10,6 +10,7 @@ import corral.metrics.Counter;
 import corral.site.Caller;
 import corral.support.Clock;
 import corral.support.Futures;
+import corral.support.Log;
 import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -45,6 +46,10 @@ final class FutureCall implements LoaderHook {
   }
 
   private boolean runsNow() {
+    if (call.isKnownAbsent()) {
+      answer.complete(call.skip());
+      return false;
+    }
     Load load = loaders.loads.join(call);
     if (load != null && load.leader != call) {
       Futures.then(
@@ -80,7 +85,8 @@ final class FutureCall implements LoaderHook {
       return null;
     }
     Futures.whenDone((CompletionStage<?>) source, this::end);
-    return led == null ? source : answer;
+    // The host must hear of the result only after the followers and the miss have.
+    return led == null && call.miss == null ? source : answer;
   }
 
   @Override
@@ -144,7 +150,7 @@ final class FutureCall implements LoaderHook {
     call.rule.stats.count(Counter.LOADS);
     countedOnThread = permit != null;
     if (countedOnThread) {
-      Caller.current().permits++;
+      Caller.current().permitTakenIn = call.loader.method;
     }
     Load load = led;
     if (load != null) {
@@ -156,7 +162,7 @@ final class FutureCall implements LoaderHook {
   private void leftLoader() {
     if (countedOnThread) {
       countedOnThread = false;
-      Caller.current().permits--;
+      Caller.current().permitTakenIn = null;
     }
     Load load = led;
     if (load != null) {
@@ -181,6 +187,7 @@ final class FutureCall implements LoaderHook {
   }
 
   private void complete(@Nullable Object value, @Nullable Throwable failure) {
+    Log.contain("leaving a loader", () -> call.note(value, failure != null));
     if (failure == null) {
       answer.complete(value);
     } else {

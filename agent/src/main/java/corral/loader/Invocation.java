@@ -1,16 +1,28 @@
 package corral.loader;
 
+import static java.util.Objects.requireNonNull;
+
 import corral.lease.Entry;
 import corral.loader.copy.Arguments;
+import corral.metrics.Counter;
 import corral.metrics.Fallback;
 import corral.rule.ActiveRule;
 import corral.site.Miss;
+import corral.site.Sites;
+import corral.site.Visit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a loader, with the rule and the miss that it is for. */
 final class Invocation {
+  /** A marker's digest ends with the way in which the loader said "not found". */
+  private static final String AS_NULL = ":null";
+
+  private static final String AS_OPTIONAL = ":optional";
+
   final Loader loader;
   final ActiveRule rule;
   final @Nullable Object self;
@@ -22,13 +34,24 @@ final class Invocation {
   /** Until when it may wait, for a load or a permit. */
   final long deadline;
 
+  // Both are taken before the loader can change its arguments.
+  private final @Nullable Arguments values;
+  private final String digest;
+
+  private final Sites sites;
+
   Invocation(
       Loader loader,
       ActiveRule rule,
       @Nullable Object self,
       @Nullable Object[] arguments,
       @Nullable Miss miss,
+      Sites sites,
       long now) {
+    this.sites = sites;
+    boolean shared = loader.isShareable() && (miss != null || !rule.settings.hasKeys());
+    this.values = shared ? Arguments.of(arguments) : null;
+    this.digest = miss == null ? "" : loader.digest(arguments);
     this.loader = loader;
     this.rule = rule;
     this.self = self;
@@ -43,8 +66,45 @@ final class Invocation {
       rule.stats.count(Fallback.UNCOPYABLE);
       return null;
     }
-    Arguments values = rule.settings.hasKeys() && miss == null ? null : Arguments.of(arguments);
+
     return values == null ? null : new Key(loader, self, values, miss == null ? null : miss.entry);
+  }
+
+  /** Whether the loader has changed an argument, which it did not do for any follower. */
+  boolean changedArguments() {
+    return !Objects.equals(values, Arguments.of(arguments));
+  }
+
+  /** Whether a marker says that this very call finds nothing. */
+  boolean isKnownAbsent() {
+    return miss != null
+        && loader.method.returnsObject()
+        && (miss.isKnownAbsent(digest + AS_NULL) || miss.isKnownAbsent(digest + AS_OPTIONAL));
+  }
+
+  /** Gives "not found" as the loader did when the marker was made. */
+  @Nullable Object skip() {
+    rule.stats.count(Counter.ABSENCES_REMEMBERED);
+    rule.stats.count(Counter.LOADS_SAVED);
+    return requireNonNull(miss).isKnownAbsent(digest + AS_NULL) ? null : Optional.empty();
+  }
+
+  /** Tells the miss what its loader came to. A failure is never taken for "not found". */
+  void note(@Nullable Object result, boolean failed) {
+    if (miss == null) {
+      return;
+    }
+    // A loader that answers through an argument has more to say than its result does.
+    boolean absent =
+        !failed
+            && loader.method.returnsObject()
+            && !Visit.isSomething(result)
+            && (values == null || !changedArguments());
+    if (absent) {
+      sites.notFound(miss, digest + (result == null ? AS_NULL : AS_OPTIONAL));
+    } else {
+      miss.notAbsent();
+    }
   }
 
   private static final class Key {

@@ -61,7 +61,7 @@ final class Load {
     boolean fresh = call.miss == null || call.miss.accepts(order);
     boolean hung = now - leader.deadline > 0;
     // A permit's holder must not wait for a leader who waits for a permit.
-    boolean blocked = !running && Caller.current().permits > 0;
+    boolean blocked = !running && Caller.current().permitTakenIn != null;
     if (closed || !fresh || hung || blocked || runner == Thread.currentThread()) {
       return false;
     }
@@ -78,7 +78,9 @@ final class Load {
       }
     }
     try {
-      if (failure == null) {
+      if (failure == null && leader.changedArguments()) {
+        leader.loader.stopSharing("it changes its arguments");
+      } else if (failure == null) {
         result.complete(new Result(Kind.VALUE, Copier.copy(value)));
       } else if (!isLeadersOwn(failure)) {
         result.complete(new Result(Kind.FAILURE, failure));

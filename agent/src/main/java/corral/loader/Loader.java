@@ -7,8 +7,6 @@ import corral.support.Plain;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A hooked method that does the slow work. */
@@ -53,22 +51,14 @@ public final class Loader {
   }
 
   void stopSharing(Uncopyable cause) {
+    stopSharing("its result cannot be copied safely: " + cause.getMessage());
+  }
+
+  void stopSharing(String reason) {
     shareable = false;
     Log.warnOnce(
         "uncopyable " + method,
-        "callers of "
-            + method
-            + " no longer wait for each other: its result cannot be copied safely: "
-            + cause.getMessage());
-  }
-
-  /** Whether this result says "not found", in the one way that {@link #notFound} can say again. */
-  boolean isNotFound(@Nullable Object result) {
-    return method.returnsObject() && Objects.equals(notFound(), result);
-  }
-
-  @Nullable Object notFound() {
-    return method.returns("java/util/Optional") ? Optional.empty() : null;
+        "callers of " + method + " no longer wait for each other: " + reason);
   }
 
   /**

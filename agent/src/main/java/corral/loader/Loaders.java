@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides what happens to each call of a named loader. */
 public final class Loaders {
   final Clock clock;
-  final Sites sites;
+  private final Sites sites;
   final Loads loads;
 
   /** Makes the calls that a future's caller could not be kept waiting for. */
@@ -55,7 +55,7 @@ public final class Loaders {
     if (rule == null) {
       return null;
     }
-    Invocation call = new Invocation(loader, rule, self, arguments, miss, clock.nanos());
+    Invocation call = new Invocation(loader, rule, self, arguments, miss, sites, clock.nanos());
     if (!rule.protects) {
       return new ObservedCall(this, call);
     }
@@ -78,7 +78,7 @@ public final class Loaders {
 
   /** Null where the call needs no permit. A nested load runs under its outer one's. */
   @Nullable Limit limitFor(Invocation call) {
-    return call.rule.settings.maxLoads() == 0 || Caller.current().permits > 0
+    return call.rule.settings.maxLoads() == 0 || Caller.current().permitTakenIn != null
         ? null
         : limits.computeIfAbsent(call.rule.name(), name -> new Limit());
   }

@@ -1,6 +1,7 @@
 package corral.site;
 
 import corral.rule.ActiveRule;
+import corral.support.HostMethod;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,8 @@ public final class Caller {
 
   private @Nullable Misses misses;
 
-  /** How many permits of {@code max-loads} the thread holds. */
-  public int permits;
+  /** The loader in which the thread took the permit of {@code max-loads} that it holds, if any. */
+  public @Nullable HostMethod permitTakenIn;
 
   /** The entry that this thread, one of Corral's, has called a site to reload. */
   public @Nullable Object refreshing;
@@ -55,6 +56,15 @@ public final class Caller {
     } finally {
       call.close();
     }
+  }
+
+  /**
+   * Whether the thread can be parked for a leader. The leader may need the permit that it holds,
+   * unless the permit came with the site itself, and so every leader has one already.
+   */
+  public boolean mayPark(@Nullable Site site) {
+    return Parking.isAllowed()
+        && (permitTakenIn == null || (site != null && site.name.equals(permitTakenIn.toString())));
   }
 
   /** The innermost open call of a site of this rule. */

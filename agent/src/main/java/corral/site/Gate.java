@@ -121,8 +121,8 @@ public final class Gate {
   /** The wait that this thread is to make before it borrows from the pool, if any. */
   public @Nullable Pass passFor(Object pool) {
     Caller caller = Caller.current();
-    SiteCall call = hasBars() && caller.permits == 0 ? caller.innermost() : null;
-    if (call == null || !Parking.isAllowed()) {
+    SiteCall call = hasBars() ? caller.innermost() : null;
+    if (call == null || !caller.mayPark(call.site())) {
       return null;
     }
     Likeness.Values values = new Likeness.Values(call);

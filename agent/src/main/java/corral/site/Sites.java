@@ -104,11 +104,12 @@ public final class Sites {
     }
   }
 
-  /** This thread's loader has found nothing, so there will be no fill to learn the site from. */
+  /** This thread's loader has found nothing, which outside a site stands in for the site's end. */
   public void notFound(Miss miss, String call) {
     miss.notFound(call);
     if (miss.origin.visit == null) {
       learnFrom(miss);
+      miss.siteCompleted(false);
     }
   }
 

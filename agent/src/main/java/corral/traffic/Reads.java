@@ -22,7 +22,6 @@ import corral.site.Gate;
 import corral.site.Miss;
 import corral.site.Misses;
 import corral.site.Origin;
-import corral.site.Parking;
 import corral.site.SiteCall;
 import corral.site.Sites;
 import corral.site.Visit;
@@ -209,8 +208,8 @@ public final class Reads {
     boolean mayWait =
         !paused
             && origin.misses.mayWait(rule, origin.visit)
-            // The leader may be waiting for the permit that this thread holds.
-            && (async != null || (Parking.isAllowed() && Caller.current().permits == 0));
+            && (async != null
+                || Caller.current().mayPark(origin.visit == null ? null : origin.visit.site));
     Attempt gated = origin.visit == null ? null : origin.visit.takeGated(entry);
     Attempt attempt = gated != null ? gated : attempt(entry, rule, origin);
     return new Wanted(index, attempt, origin, mayWait, null);
