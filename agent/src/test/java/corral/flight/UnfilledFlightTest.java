@@ -5,12 +5,15 @@ import static corral.testing.Fleet.leaderAmong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import corral.lease.Entry;
+import corral.lease.Request;
 import corral.testing.Call;
 import corral.testing.Fleet;
 import corral.testing.Fleet.Node;
 import corral.testing.Jvm;
+import corral.testing.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,6 +72,21 @@ class UnfilledFlightTest {
     fleet.here.write("SET book:1 old");
 
     assertThat(fleet.redis.call("GET", "book:1")).isNotEqualTo("old");
+  }
+
+  @Test
+  void graceEnds_whileTheWriteIsOnItsWay_theLeaseWaitsForIt() {
+    List<Request> flush = new ArrayList<>();
+    leader.returns();
+    CompletableFuture<Object> write =
+        fleet.here.jvm.write(flush::add, null, Words.of("SET book:1 old"));
+
+    fleet.clock.advance(100);
+    fleet.there.write("DEL book:1");
+    flush.forEach(fleet.redis.asRedis()::send);
+
+    assertThat(write).isDone();
+    assertThat(fleet.redis.keys()).isEmpty();
   }
 
   @ParameterizedTest

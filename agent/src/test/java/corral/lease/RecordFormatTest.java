@@ -54,6 +54,20 @@ class RecordFormatTest extends ScriptFixture {
   }
 
   @Test
+  void sweep_notesItsTime() {
+    claim(STRING, "A");
+    clock.advance(1500);
+    renew(STRING, "A");
+    clock.advance(600);
+    renew(STRING, "A");
+
+    assertThat(record())
+        .isEqualTo(Map.of("e", "A", "x", "4100", "s", "2100", "c", "A", "t:A", "A", "d:A", "4100"));
+    fill(STRING, "A");
+    assertThat(record()).isEmpty();
+  }
+
+  @Test
   void markers() {
     claim(STRING, "A");
     endAbsent(STRING, "A", 3000);

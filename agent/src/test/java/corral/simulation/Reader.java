@@ -72,7 +72,7 @@ final class Reader {
   private void fill(Load load) {
     switch (style) {
       case CLEARS_FIRST -> then(call.write(Call.deleting(entry)), () -> write(load, true));
-      case WRITE_BEHIND -> {
+      case WRITE_BEHIND, ASYNC_WRITE_BEHIND -> {
         long returned = world.clock.millis();
         call.returns();
         machine.later(
@@ -85,7 +85,7 @@ final class Reader {
 
   private void write(Load load, boolean inTime) {
     Words write = Call.writing(entry, load.value());
-    boolean tied = style != Style.CALLBACK && style != Style.WRITE_BEHIND;
+    boolean tied = style != Style.CALLBACK && !style.writesBehind();
     CompletableFuture<Object> reply =
         tied ? call.write(write) : machine.jvm.write(link, null, write);
     if (inTime && world.clock.millis() < patience.grantedAt + maxWait + LAPSE_MILLIS) {

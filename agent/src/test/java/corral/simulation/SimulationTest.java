@@ -29,7 +29,7 @@ class SimulationTest {
   void herd_withNoFault_loadsEachEntryOnce() {
     for (long seed = 0; seed < 300; seed++) {
       Schedule schedule = new Schedule(seed, random -> Weather.CALM, UnaryOperator.identity());
-      if (schedule.style() != Style.WRITE_BEHIND) { // Its write may come after its lease.
+      if (!schedule.style().writesBehind()) { // Its write may come after its lease.
         assertHolds(schedule.run());
         assertThat(schedule.world.freshness.loads())
             .as(schedule::toString)

@@ -11,9 +11,15 @@ enum Style {
   /** In a callback that Corral cannot tie to its call. */
   CALLBACK,
   /** From another thread, just after the site has returned. */
-  WRITE_BEHIND;
+  WRITE_BEHIND,
+  /** As {@link #WRITE_BEHIND}, once an async call has completed. */
+  ASYNC_WRITE_BEHIND;
 
   boolean isAsync() {
-    return this == ASYNC || this == CALLBACK;
+    return this == ASYNC || this == CALLBACK || this == ASYNC_WRITE_BEHIND;
+  }
+
+  boolean writesBehind() {
+    return this == WRITE_BEHIND || this == ASYNC_WRITE_BEHIND;
   }
 }

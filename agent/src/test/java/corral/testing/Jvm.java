@@ -24,6 +24,7 @@ import corral.traffic.Room;
 import corral.traffic.Traffic;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * One protected JVM: the real core, wired as the agent wires it, with this class as its adapter.
@@ -63,8 +64,7 @@ public final class Jvm {
     return send(redis, read)
         .thenCompose(
             reply -> {
-              HeldRead held =
-                  traffic.reads.answered(read.command(), read, reply, connection(redis), visit);
+              HeldRead held = answered(read, reply, connection(redis), visit);
               return held == null
                   ? CompletableFuture.completedFuture(reply)
                   : held.hold(reply, () -> send(redis, read));
@@ -103,6 +103,21 @@ public final class Jvm {
 
   public void stopProtecting() {
     flights.endAll();
+  }
+
+  /**
+   * A blocking call is found on its thread, though it is then held with none, as time is virtual.
+   */
+  private HeldRead answered(Words read, Object reply, HostConnection connection, Visit visit) {
+    if (visit.site.isAsync()) {
+      return traffic.reads.answered(read.command(), read, reply, connection, visit);
+    }
+    AtomicReference<HeldRead> held = new AtomicReference<>();
+    Caller.current()
+        .resume(
+            visit,
+            () -> held.set(traffic.reads.answered(read.command(), read, reply, connection, null)));
+    return held.get();
   }
 
   private static CompletableFuture<Object> send(Redis redis, Words words) {
