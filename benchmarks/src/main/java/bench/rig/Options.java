@@ -1,5 +1,6 @@
 package bench.rig;
 
+import bench.peers.Peer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +18,18 @@ public final class Options {
       names = "--only",
       paramLabel = "REGEX",
       description = "Only the rows whose names contain this, and their baselines.")
-  public String only = "";
+  public Pattern only = Pattern.compile("");
 
   @Option(
       names = "--rounds",
       paramLabel = "N",
       description = "Rounds for each median; for hit, forks.")
   public int rounds;
+
+  @Option(
+      names = "--smoke",
+      description = "One round on two cold JVMs: the counts are right, and the times are not.")
+  public boolean smoke;
 
   @Option(names = "--threads", paramLabel = "N", description = "Threads that hit at one time.")
   public int threads = 1;
@@ -47,10 +53,22 @@ public final class Options {
   public boolean help;
 
   public int roundsOr(int usual) {
-    return rounds > 0 ? rounds : usual;
+    return rounds > 0 ? rounds : smoke ? 1 : usual;
   }
 
   public boolean wants(String row) {
-    return Pattern.compile(only, Pattern.CASE_INSENSITIVE).matcher(row).find();
+    return only.matcher(row).find();
+  }
+
+  /** Those of a table's peers that were asked for, and their baselines. */
+  public List<Peer> wanted(List<Peer> peers) {
+    List<Peer> named = peers.stream().filter(peer -> wants(peer.label)).toList();
+    return peers.stream()
+        .filter(peer -> named.contains(peer) || named.stream().anyMatch(n -> n.baseline() == peer))
+        .toList();
+  }
+
+  public boolean isUnusual() {
+    return !only.pattern().isEmpty() || rounds > 0 || smoke || threads != 1;
   }
 }
