@@ -92,9 +92,9 @@ final class Schedule {
   @Override
   public String toString() {
     return String.format(
-        "seed %d (run it alone with -Dcorral.seed=%d): %s%n%s",
+        "seed %d%s: %s%n%s",
         seed,
-        seed,
+        world.weather.equals(Weather.CALM) ? "" : " (run it alone with -Dcorral.seed=" + seed + ")",
         world.breaches,
         world.history.stream().map(Object::toString).collect(Collectors.joining("\n")));
   }

@@ -78,6 +78,18 @@ class WritesTest {
   }
 
   @Test
+  void leadersOwnFieldDelete_sparesTheOtherFieldsLeaders() {
+    Call clearing = fleet.here.call(Jvm.entry("book:1", "f"));
+    Call other = fleet.there.call(Jvm.entry("book:1", "g"));
+
+    clearing.write(Words.of("HDEL book:1 f")).join();
+    clearing.fill("1");
+    other.fill("2");
+
+    assertThat(fleet.redis.hash("book:1")).containsOnlyKeys("f", "g");
+  }
+
+  @Test
   void leadersConditionalWrite_isNeverTakenBack() {
     Call leader = fleet.here.call();
     fleet.there.write("DEL book:1");
