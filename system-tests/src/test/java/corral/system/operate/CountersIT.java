@@ -1,6 +1,7 @@
 package corral.system.operate;
 
 import static corral.system.operate.Operator.BOOKS;
+import static corral.system.operate.Operator.HERD;
 import static corral.system.operate.Operator.assertProtected;
 import static corral.system.operate.Operator.assertStampedes;
 import static corral.system.operate.Operator.expect;
@@ -12,7 +13,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import corral.system.harness.App;
 import corral.system.harness.Database;
+import corral.system.harness.Herd;
 import corral.system.harness.Jvm;
+import corral.system.harness.Row;
 import corral.system.harness.Shared;
 import host.operate.Probe;
 import host.shop.JedisShop;
@@ -78,9 +81,15 @@ class CountersIT {
   void status_pointsOutLoadsThatOutlastMaxWait() {
     try (Jvm jvm =
         Jvm.with(Client.BOTH).agent(settings(BOOKS + "rule.books.max-wait = 50ms")).start()) {
-      assertStampedes(jvm.open(JedisShop.class, Shared.SINGLE.redis()));
+      Row row = Database.row().hold();
+      Herd herd = jvm.open(JedisShop.class, Shared.SINGLE.redis()).herd(HERD, "find", row.id());
+      row.awaitLoads(HERD);
 
       assertThat(run("status", jvm.process().pid())).contains("raise rule.books.max-wait");
+      row.release();
+      assertThat(herd.results()).containsOnly(row.value());
+      assertThat(run("status", jvm.process().pid(), "--json"))
+          .containsPattern("\"slowLoads\" : [1-9]");
     }
   }
 
