@@ -8,6 +8,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +32,19 @@ public abstract class Player implements AutoCloseable {
   public String inside(String script) throws InterruptedException {
     List<String> replies = new ArrayList<>();
     site(script, replies);
+    return String.join("\n", replies);
+  }
+
+  /** As {@link #site}, for the path that async callers take. */
+  public CompletionStage<Object> asyncSite(String script, List<String> replies)
+      throws InterruptedException {
+    play(script, replies);
+    return CompletableFuture.completedFuture(null);
+  }
+
+  public String async(String script) throws InterruptedException {
+    List<String> replies = new ArrayList<>();
+    var unused = asyncSite(script, replies);
     return String.join("\n", replies);
   }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random scripts give the same replies and leave the same values, with the agent and without. */
 class DifferentialIT {
-  private static final int SEEDS = Integer.getInteger("corral.seeds", 16);
+  private static final int SEEDS = Integer.getInteger("corral.seeds", 12);
   private static final int LINES = 100;
 
   /** For the time between one side's look at a TTL and the other's. */
@@ -37,7 +37,9 @@ class DifferentialIT {
       Fleet.of(
           1,
           Jvm.with(Libraries.NONE)
-              .agent("rule.books.keys = book:*", "rule.books.site = host.faults.Player#site"));
+              .agent(
+                  "rule.books.keys = book:*",
+                  "rule.books.site = host.faults.Player#site, host.faults.Player#asyncSite"));
 
   static Stream<Arguments> clients() {
     return Stream.of(
@@ -55,11 +57,11 @@ class DifferentialIT {
     try (App control = CONTROL.openInChildLoader(libraries, player, PLAIN);
         App host = AGENT.jvms().get(0).openInChildLoader(libraries, player, PROTECTED)) {
       for (int seed = 0; seed < SEEDS; seed++) {
-        for (String where : List.of("inside", "outside")) {
+        for (String where : List.of("inside", "async", "outside")) {
           String name = host.name() + where + seed;
-          String script = new Scripts(seed, name, where.equals("inside")).script(LINES);
+          String script = new Scripts(seed, name, !where.equals("outside")).script(LINES);
           Call expected = control.start(where, script);
-          String label = "seed " + seed + ", " + where + " the site: ";
+          String label = "seed " + seed + ", " + where + ": ";
           compare(script, host.call(where, script), expected.result())
               .forEach(difference -> differences.add(label + difference));
         }

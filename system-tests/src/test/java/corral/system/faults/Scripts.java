@@ -102,8 +102,15 @@ final class Scripts {
       case 11 -> fill(pick(BRIEF)) + "\nPAUSE 6";
       case 12 -> sweep(pick(SWEEPS));
       case 13 -> sweep(pick("WALK <pattern>", pick(SWEEPS)));
+      case 14, 15 -> readThenWrite();
       default -> command();
     };
+  }
+
+  /** A read that is sent again must not see a write that came after it. */
+  private String readThenWrite() {
+    String forms = "BURST | " + pick(READS) + " | " + pick(WRITES);
+    return fill(forms.replace("<key>", word("key")));
   }
 
   private String batch(String kind) {
