@@ -52,6 +52,10 @@ public class AsyncShop implements AutoCloseable {
     return flux(id).single().toFuture();
   }
 
+  public CompletionStage<Long> evict(String id) {
+    return redis.async().del(key(id));
+  }
+
   /** A read from outside any site. */
   public CompletionStage<String> peek(String id) {
     return redis.async().get(key(id));

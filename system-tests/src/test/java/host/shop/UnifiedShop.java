@@ -2,6 +2,7 @@ package host.shop;
 
 import host.Settings;
 import java.net.URI;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.UnifiedJedis;
 
 /** The clients that hide their pool. Setting: facade, the simple name of one's class. */
@@ -13,6 +14,10 @@ public class UnifiedShop extends Shop {
   // By name, since no one version has them all.
   private static UnifiedJedis connect(Settings settings) throws ReflectiveOperationException {
     Class<?> facade = Class.forName("redis.clients.jedis." + settings.get("facade"));
+    if (settings.topology().equals("cluster")) {
+      HostAndPort node = new HostAndPort(settings.uri().getHost(), settings.uri().getPort());
+      return (UnifiedJedis) facade.getMethod("create", HostAndPort.class).invoke(null, node);
+    }
     return (UnifiedJedis)
         (settings.get("facade").equals("JedisPooled")
             ? facade.getConstructor(URI.class).newInstance(settings.uri())

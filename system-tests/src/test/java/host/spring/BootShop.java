@@ -1,12 +1,18 @@
 package host.spring;
 
+import host.Db;
 import host.Settings;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.data.redis.core.ReactiveStringRedisTemplate;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** A Spring Boot application, with all its caching configured by properties. */
 public class BootShop extends BooksFront {
@@ -21,6 +27,22 @@ public class BootShop extends BooksFront {
                 "spring.main.banner-mode=off",
                 "logging.level.root=off")
             .run();
+  }
+
+  /** A site, which must be named. */
+  public Mono<String> mono(String id) {
+    var values = context.getBean(ReactiveStringRedisTemplate.class).opsForValue();
+    Mono<String> load =
+        Mono.fromCallable(() -> Db.load(id)).subscribeOn(Schedulers.boundedElastic());
+    return values
+        .get("async:" + id)
+        .switchIfEmpty(
+            load.flatMap(
+                book -> values.set("async:" + id, book, Duration.ofHours(1)).thenReturn(book)));
+  }
+
+  public CompletionStage<String> subscribe(String id) {
+    return mono(id).toFuture();
   }
 
   @Override

@@ -2,10 +2,15 @@ package corral.system.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import corral.system.harness.Await;
+import corral.system.harness.Database;
 import corral.system.harness.Fleet;
+import corral.system.harness.Herd;
 import corral.system.harness.Jvm;
 import corral.system.harness.Launch;
 import corral.system.harness.Libraries;
+import corral.system.harness.Redis;
+import corral.system.harness.Row;
 import corral.system.harness.Scratch;
 import corral.system.harness.Service;
 import corral.system.harness.Shared;
@@ -25,8 +30,16 @@ class FatJarIT {
       Libraries.of("org.springframework.boot:spring-boot-starter-data-redis:3.5.16");
 
   @Test
-  void fatJar_oneLineOfConfiguration_isProtected() throws IOException {
-    try (Fleet fleet = Fleet.of(2, Jvm.with(BOOT).agent(ClientSuite.RULE).from(fatJar()))) {
+  void fatJar_cacheableAndReactiveTemplate_areProtected() throws IOException {
+    try (Fleet fleet =
+        Fleet.of(
+            2,
+            Jvm.with(BOOT)
+                .agent(
+                    ClientSuite.RULE,
+                    "rule.async.keys = async:*",
+                    "rule.async.site = host.spring.BootShop#mono")
+                .from(fatJar()))) {
       Service shop = fleet.open(BootShop.class, Shared.PASSWORD.redis());
 
       shop.assertOneLoad(10, "find");
@@ -34,7 +47,19 @@ class FatJarIT {
       shop.assertOneLoad(10, "findSync");
       ClientSuite.assertVoids("evict", shop, "evict");
       ClientSuite.assertVoids("clear", shop, "clear");
+      assertOneReactiveLoad(shop);
     }
+  }
+
+  private static void assertOneReactiveLoad(Service shop) {
+    Redis redis = Shared.PASSWORD.redis();
+    Row row = Database.row().hold();
+    long before = redis.calls("get");
+    Herd herd = shop.herd(5, "subscribe", row.id());
+    Await.until("every read", () -> redis.calls("get") >= before + 10);
+    row.release();
+    assertThat(herd.results()).containsOnly(row.value());
+    assertThat(row.loads()).isEqualTo(1);
   }
 
   private static Path fatJar() throws IOException {

@@ -53,6 +53,11 @@ class JedisVersionsIT extends ClientSuite {
       String facade = major >= 7 ? "RedisClient" : "JedisPooled";
       variants.put(facade, fleet.open(UnifiedShop.class, Shared.USER.redis(), "facade=" + facade));
     }
+    if (major >= 7) {
+      variants.put(
+          "RedisClusterClient",
+          fleet.open(UnifiedShop.class, Shared.CLUSTER.redis(), "facade=RedisClusterClient"));
+    }
     return variants;
   }
 }

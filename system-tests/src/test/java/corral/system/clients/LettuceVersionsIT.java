@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import corral.system.harness.Await;
+import corral.system.harness.Call;
 import corral.system.harness.Database;
 import corral.system.harness.Fleet;
 import corral.system.harness.Herd;
@@ -125,6 +126,43 @@ class LettuceVersionsIT extends ClientSuite {
 
     assertThat(herd.outcomes()).filteredOn(row.value()::equals).hasSize(2 * CALLERS - 1);
     assertThat(row.loads()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stage", "subscribeToMono"})
+  void herd_afterManyAsyncFills_stillLoadsOnce(String method) {
+    for (int i = 0; i < 12; i++) {
+      async.apps().forEach(app -> app.call(method, Database.row().id()));
+    }
+    Row row = Database.row().hold();
+
+    Herd herd = missTogether(async, Shared.SINGLE, method, row);
+    row.release();
+
+    assertThat(herd.results()).containsOnly(row.value());
+    assertThat(row.loads()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stage", "subscribeToMono"})
+  void evict_duringAnAsyncLoad_keepsTheStaleValueOut(String method) {
+    // The end of the site races with the fill, so one round shows little.
+    for (int round = 0; round < 10; round++) {
+      evictDuringALoad(method);
+    }
+  }
+
+  private void evictDuringALoad(String method) {
+    Row row = Database.row().set("old").hold();
+    Call leader = async.first().start(method, row.id());
+    row.awaitLoads(1);
+
+    row.set("new");
+    async.second().call("evict", row.id());
+    row.release();
+
+    assertThat(leader.result()).isEqualTo("old");
+    Await.until("the stale fill go", () -> async.first().call(method, row.id()).equals("new"));
   }
 
   private static Herd missTogether(Service service, Shared deployment, String method, Row row) {

@@ -88,6 +88,13 @@ class SpringVersionsIT extends ClientSuite {
     assertVoids("a cache with entries", cacheable, "clear");
   }
 
+  @Test
+  void clear_thatFindsNothing_keepsTheStaleValueOut() {
+    Shared.SINGLE.redis().client().flushDB();
+
+    assertVoids("an empty cache", cacheable, "clear");
+  }
+
   private Service open(Class<?> host, Shared deployment, String codec) {
     return fleet.open(host, deployment.redis(), "client=" + client, "codec=" + codec);
   }

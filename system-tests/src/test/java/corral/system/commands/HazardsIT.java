@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import corral.system.harness.Await;
 import corral.system.harness.Call;
 import corral.system.harness.Database;
+import corral.system.harness.Fleet;
 import corral.system.harness.Herd;
+import corral.system.harness.Jvm;
+import corral.system.harness.Libraries;
 import corral.system.harness.Row;
+import host.bench.Bench;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -133,6 +137,31 @@ class HazardsIT extends BenchSuite {
     leader.result();
 
     assertThat(bench.first().call("steps", spell("GET K"))).isEqualTo("[1]");
+  }
+
+  @Test
+  void site_thatOnlyEverFillsByScript_keepsTakingLeases() {
+    String fill = "EVAL return(redis.call('SET',KEYS[1],ARGV[1])) 1 K $";
+    // A JVM of its own, whose site has seen no other fill.
+    try (Fleet fresh =
+        Fleet.of(
+            1,
+            Jvm.with(Libraries.JEDIS.and(Libraries.LETTUCE))
+                .agent("rule.books.keys = book:*", "rule.books.site = host.bench.Bench#through"))) {
+      bench = fresh.open(Bench.class, REDIS, "client=" + client);
+      for (int i = 0; i < 12; i++) {
+        row = Database.row();
+        bench.first().call("through", spell("GET K"), spell("LOAD ID; " + fill));
+        Await.until("the lease end", () -> !REDIS.client().exists("corral:{" + row.key() + "}"));
+      }
+      row = Database.row().hold();
+
+      Herd herd = bench.herd(CALLERS, "through", spell("GET K"), spell("LOAD ID; " + fill));
+      bench.awaitParked(CALLERS - 1);
+      row.release();
+
+      assertOneLoaded(herd, row.value());
+    }
   }
 
   @Test

@@ -45,6 +45,8 @@ class VoidingIT extends BenchSuite {
   @MethodSource("stringChanges")
   @ValueSource(
       strings = {
+        "FLUSHDB",
+        "FLUSHALL",
         "CLEAR KEYS K*",
         "CLEAR SCAN K*",
         "SET K-a x; CLEAR KEYS K*",
