@@ -1,5 +1,6 @@
 package corral.lease;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import corral.metrics.Counter;
@@ -70,6 +71,10 @@ public final class Lease {
   private boolean collected;
   private boolean lingering;
   private boolean written;
+
+  /** Scripts fail, as in a slot that is being migrated, so any fill has to be taken for stale. */
+  private boolean uncheckable;
+
   private String absentCall = "";
 
   /** The fields of a write whose request got no answer; none for a string. */
@@ -132,20 +137,25 @@ public final class Lease {
    */
   public Request fill(Collection<String> fields, boolean maybeAnothers) {
     boolean stale;
+    boolean scripted;
     synchronized (this) {
-      stale = knownVoid;
+      stale = knownVoid || uncheckable;
+      scripted = token != null && !uncheckable;
       knownVoid |= maybeAnothers;
       written = true;
       if (state == State.LOADING && !maybeAnothers) {
         state = State.WRITING;
       }
     }
-    Request request = fillRequest(fields, maybeAnothers, stale);
+    Request request =
+        scripted
+            ? Requests.fill(entry, requireNonNull(token), maybeAnothers, stale, fields)
+            : stale ? Requests.takeBack(entry.key, fields) : Requests.voidLeases(entry.key, fields);
     Futures.whenDone(
         request.reply,
         (reply, failure) -> {
-          if (failure != null && token != null) {
-            reopen(fields, stale);
+          if (failure != null && scripted) {
+            reopen(fields, failure instanceof RedisError && ((RedisError) failure).stopsScripts());
             return;
           }
           Outcome outcome = fillOutcome(reply, stale);
@@ -295,29 +305,22 @@ public final class Lease {
     return state == State.WRITING;
   }
 
-  private void reopen(Collection<String> fields, boolean stale) {
+  private void reopen(Collection<String> fields, boolean scriptsFail) {
     Outcome left;
     Redis way;
     synchronized (this) {
       way = redis;
       unconfirmed = fields;
+      uncheckable |= scriptsFail;
       state = state == State.WRITING ? State.LOADING : state;
       left = departure;
     }
-    if (stale && way != null) {
-      // A plain delete still works where scripts do not, as in a slot that is being migrated.
+    if (scriptsFail && way != null) {
       Requests.takeBack(entry.key, fields).send(way, clock);
     }
     if (left != null) {
       leave(left);
     }
-  }
-
-  private Request fillRequest(Collection<String> fields, boolean keep, boolean stale) {
-    if (token != null) {
-      return Requests.fill(entry, token, keep, stale, fields);
-    }
-    return stale ? Requests.takeBack(entry.key, fields) : Requests.voidLeases(entry.key, fields);
   }
 
   private @Nullable Request releaseRequest(Outcome outcome) {

@@ -25,6 +25,11 @@ public final class RedisError extends Exception {
     return code;
   }
 
+  /** Whether a script, which names several keys, will go on failing where a plain command works. */
+  boolean stopsScripts() {
+    return isRefusal() || code.equals("ASK") || code.equals("TRYAGAIN");
+  }
+
   boolean isRefusal() {
     return !PASSING.contains(code);
   }

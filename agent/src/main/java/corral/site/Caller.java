@@ -47,15 +47,13 @@ public final class Caller {
     return call;
   }
 
-  /** Runs a later part of an async site's call, such as a subscription, as inside that call. */
-  public void resume(Visit visit, Runnable work) {
+  /**
+   * Reopens an async site's call for a later part of it, such as a subscription, until that is run.
+   */
+  public Runnable resume(Visit visit) {
     SiteCall call = enter(visit.site, null);
     call.resume(visit);
-    try {
-      work.run();
-    } finally {
-      call.close();
-    }
+    return call::close;
   }
 
   /**

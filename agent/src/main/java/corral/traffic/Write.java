@@ -43,7 +43,13 @@ final class Write {
   void delete(Leases leases) {
     List<Lease> own = ownLeases();
     own.removeIf(lease -> !touches(lease.entry) || !lease.entry.server.equals(key.server));
-    plan.before.add(own.isEmpty() ? leases.voidAll(key, fields) : leases.voidOthers(key, own));
+    Set<String> others = new LinkedHashSet<>(fields);
+    own.forEach(lease -> others.remove(lease.entry.field));
+    if (fields.isEmpty() || own.stream().anyMatch(lease -> lease.entry.field == null)) {
+      plan.before.add(leases.voidOthers(key, own));
+    } else if (!others.isEmpty()) {
+      plan.before.add(leases.voidAll(key, others));
+    }
   }
 
   void store(Leases leases, List<Lease> open) {

@@ -8,7 +8,8 @@ if tonumber(need) then
 end
 read()
 local time = now()
-if holder and epoch then
+-- A client that reconnects may send a claim again, which must not wait for itself.
+if holder and holder ~= token and epoch then
   local its = call('HMGET', lease, 't:' .. holder, 'd:' .. holder)
   if its[1] == epoch then
     if tonumber(its[2]) > time then return 'held ' .. holder end

@@ -28,10 +28,8 @@ local function sweep(time)
   local all, fields = call('HGETALL', lease), {}
   for i = 1, #all, 2 do fields[all[i]] = all[i + 1] end
   for name, value in pairs(fields) do
-    local kind, owner = name:sub(1, 1), name:sub(3)
-    if kind == 'c' then owner = value end
-    local mortal = kind == 'c' or kind == 't' or kind == 'd' or kind == 'o'
-    if mortal and tonumber(fields['d:' .. owner] or 0) <= time then call('HDEL', lease, name) end
+    local owner = name:match('^[tdo]:(.*)') or (name == 'c' or name:match('^c:')) and value
+    if owner and tonumber(fields['d:' .. owner] or 0) <= time then call('HDEL', lease, name) end
   end
   call('HSET', lease, 's', time)
 end

@@ -37,7 +37,14 @@ final class StandIn {
     return twinThen(
         reply -> reads.answeredAsync(command, args, reply, connection, visit, this::readAgain),
         // What the host chains to its read, such as another read, is part of the same call.
-        reply -> Caller.current().resume(visit, () -> deliver(reply)));
+        reply -> {
+          Runnable leave = Caller.current().resume(visit);
+          try {
+            deliver(reply);
+          } finally {
+            leave.run();
+          }
+        });
   }
 
   RedisCommand<?, ?, ?> forListing(Listing listing) {

@@ -5,6 +5,7 @@ import corral.client.Clients;
 import corral.site.Caller;
 import corral.site.Publishers;
 import corral.site.Visit;
+import corral.support.Log;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -54,8 +55,20 @@ public final class ReactorAdapter implements Adapter, Publishers {
     }
 
     void subscribe(CoreSubscriber<? super Object> actual) {
-      Visit visit = subscribed.getAndSet(true) ? first.again() : first;
-      Caller.current().resume(visit, () -> source.subscribe(new Visitor(actual, visit, single)));
+      CoreSubscriber<? super Object> subscriber = actual;
+      Runnable leave = () -> {};
+      try {
+        Visit visit = subscribed.getAndSet(true) ? first.again() : first;
+        subscriber = new Visitor(actual, visit, single);
+        leave = Caller.current().resume(visit);
+      } catch (Throwable fault) {
+        Log.fault("entering a site", fault);
+      }
+      try {
+        source.subscribe(subscriber);
+      } finally {
+        Log.contain("leaving a site", leave);
+      }
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import corral.site.Visit;
 import corral.support.Log;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -41,7 +42,7 @@ final class Visitor implements CoreSubscriber<Object>, Subscription {
 
   @Override
   public void onNext(Object value) {
-    sawValue = Visit.isSomething(value);
+    sawValue = !Optional.empty().equals(value);
     if (single) {
       end(true);
     }
