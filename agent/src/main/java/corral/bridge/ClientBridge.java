@@ -170,7 +170,7 @@ public final class ClientBridge {
   public static @Nullable Object awaited(
       @Nullable Object result, Object future, long timeout, TimeUnit unit) {
     try {
-      Object connection = hooks().connectionOfRead(future);
+      Object connection = hooks().connectionOfRead();
       LettuceHook hook = connection == null ? null : hooks().lettuce(connection);
       return connection == null || hook == null
           ? result

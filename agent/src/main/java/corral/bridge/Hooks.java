@@ -16,8 +16,10 @@ public interface Hooks {
 
   @Nullable LettuceHook lettuce(Object connection);
 
-  /** The connection on which this thread has just sent this read, if it is one that is watched. */
-  @Nullable Object connectionOfRead(Object future);
+  /**
+   * The connection on which this thread has sent a watched read that it has not yet blocked for.
+   */
+  @Nullable Object connectionOfRead();
 
   @Nullable PoolHook pool(Object pool);
 

@@ -20,7 +20,9 @@ final class AdapterLoader extends ClassLoader {
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     if (!name.startsWith(adapterPackage)) {
-      return (name.startsWith("corral.") ? AGENT : getParent()).loadClass(name);
+      // A web application's loader refuses even the JDK's classes once it has been stopped.
+      return (name.startsWith("corral.") || name.startsWith("java.") ? AGENT : getParent())
+          .loadClass(name);
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);

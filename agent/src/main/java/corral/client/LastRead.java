@@ -28,13 +28,23 @@ public final class LastRead {
     return unawaited;
   }
 
-  /** The future's connection, once; null if it is not this thread's latest read. */
-  public static @Nullable Object take(Object future) {
+  /** The thread has sent a write behind its read, which would see it if it were sent again. */
+  public static void overtaken() {
     Sent sent = LATEST.get();
-    if (sent == null || sent.get() != future) {
-      return null;
+    if (sent != null) {
+      sent.clear();
     }
+  }
+
+  public static @Nullable Object connection() {
+    Sent sent = LATEST.get();
+    return sent == null ? null : sent.connection.get();
+  }
+
+  /** The thread is blocking, for this read or another, so the read is forgotten. */
+  public static @Nullable Object take() {
+    Sent sent = LATEST.get();
     LATEST.set(null);
-    return sent.connection.get();
+    return sent == null ? null : sent.get();
   }
 }

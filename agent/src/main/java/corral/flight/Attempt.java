@@ -96,7 +96,7 @@ public final class Attempt {
     if (decided != null) {
       return completedFuture(decided);
     }
-    if (leasesWaitedFor >= MAX_LEASES && expectsMarker) {
+    if (leasesWaitedFor >= MAX_LEASES && expectsMarker && deadline - clock.nanos() > 0) {
       // It may wait for no more loads, but a claim costs no wait and finds the marker.
       expectsMarker = false;
       Flight asking = flights.of(entry);
@@ -230,9 +230,10 @@ public final class Attempt {
       decided = Turn.LOAD;
     } else if (outcome == Outcome.UNKNOWN) {
       decided = Turn.LOAD;
-    } else if (outcome == Outcome.MARKED && current) {
-      absentCall = flight.absentCall;
-      decided = Turn.ABSENT;
+    } else if (outcome == Outcome.MARKED) {
+      // The claim saw that the entry is missing, so there is no call to read it again.
+      absentCall = current ? flight.absentCall : null;
+      return completedFuture(current ? Turn.ABSENT : Turn.ASK_AGAIN);
     } else if (outcome == Outcome.PRESENT && current) {
       decided = Turn.LOAD;
       if (leasesWaitedFor > 0) {

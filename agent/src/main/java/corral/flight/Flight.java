@@ -18,6 +18,9 @@ public final class Flight {
   /** Completes once, by which time the flight is out of the table. */
   public final CompletableFuture<Outcome> ended = new CompletableFuture<>();
 
+  /** Completes when its claim has been answered. Until then there may be no load to wait for. */
+  public final CompletableFuture<Boolean> underWay = new CompletableFuture<>();
+
   /** When its claim was sent, by {@link Order}. */
   final long claimed = Order.next();
 

@@ -116,11 +116,13 @@ public final class Flights {
       outcome = completedFuture(requireNonNull(claim.needless));
     }
     Futures.then(outcome, result -> end(flight, result));
+    flight.underWay.complete(true);
     return claim;
   }
 
   private void end(Flight flight, Outcome outcome) {
     open.remove(flight.entry, flight);
     flight.ended.complete(outcome);
+    flight.underWay.complete(false);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import corral.support.Bytes;
 import corral.support.ClassFiles;
 import corral.support.WeakTable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -122,29 +123,39 @@ final class Targets {
     return known;
   }
 
+  /** Searches as the JVM does: the class, its superclasses, and then their interfaces. */
   private static void resolve(Target target, String named, ClassLoader loader, Meanings known) {
-    for (String type = named; type != null && !type.startsWith("java/"); ) {
-      byte[] bytes = ClassFiles.read(loader, type);
+    ArrayDeque<String> types = new ArrayDeque<>(Collections.singleton(named));
+    for (String type = types.poll(); type != null; type = types.poll()) {
+      byte[] bytes = type.startsWith("java/") ? null : ClassFiles.read(loader, type);
       if (bytes == null) {
-        return;
+        continue;
       }
       Shape shape = new Shape(bytes, false);
-      boolean declared = false;
       boolean open = shape.isInterface();
+      boolean body = false;
+      boolean declared = false;
       for (Shape.Member method : shape.methods()) {
-        declared |= target.matches(method);
-        open |= target.matches(method) && !method.hasBody();
+        if (target.matches(method)) {
+          declared = true;
+          body |= method.hasBody();
+          open |= !method.hasBody();
+        }
       }
-      if (open) {
+      // A proxy of an interface has a body for every method, wherever that is declared.
+      if (open && (declared || type.equals(named))) {
         known.unimplemented.put(target, named);
-      } else if (declared && !type.equals(named)) {
+        known.resolved.add(target);
+      }
+      if (body && !type.equals(named)) {
         add(known.inherited, type, new Match(target, named.replace('/', '.')));
       }
-      if (open || declared) {
+      if (declared) {
         known.resolved.add(target);
         return;
       }
-      type = shape.reader.getSuperName();
+      types.addFirst(shape.reader.getSuperName());
+      types.addAll(Arrays.asList(shape.reader.getInterfaces()));
     }
   }
 

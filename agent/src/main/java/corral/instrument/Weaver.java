@@ -2,6 +2,7 @@ package corral.instrument;
 
 import corral.config.MethodRef;
 import corral.config.Rule;
+import corral.support.ClassFiles;
 import corral.support.Log;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -112,11 +113,8 @@ public final class Weaver {
         affected.add(type);
       }
       if (targets != null && targets.names(name)) {
-        for (Class<?> above = type.getSuperclass();
-            above != null && above.getClassLoader() != null;
-            above = above.getSuperclass()) {
-          affected.add(above);
-        }
+        // It may only inherit the method.
+        affected.addAll(ClassFiles.lineage(type));
       }
     }
     for (Class<?> type : affected) {
@@ -135,15 +133,13 @@ public final class Weaver {
     }
   }
 
-  private static boolean isNamed(@Nullable Class<?> type, Targets targets) {
-    if (type == null || type.getClassLoader() == null) {
-      return false;
+  private static boolean isNamed(Class<?> type, Targets targets) {
+    for (Class<?> above : ClassFiles.lineage(type)) {
+      if (targets.names(internalName(above))) {
+        return true;
+      }
     }
-    boolean named = targets.names(internalName(type)) || isNamed(type.getSuperclass(), targets);
-    for (Class<?> implemented : type.getInterfaces()) {
-      named = named || isNamed(implemented, targets);
-    }
-    return named;
+    return false;
   }
 
   private static String internalName(Class<?> type) {

@@ -1,6 +1,5 @@
 package corral.lease;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import corral.metrics.Counter;
@@ -11,17 +10,18 @@ import corral.support.Futures;
 import corral.support.Order;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A leader's right to load one entry, from its grant to its end.
  *
- * <p>It is renewed until {@code max-wait} and then left to lapse. It ends sooner in one of two
- * ways. The leader writes: a method here gives the request that must follow that write on the same
- * connection, and its reply ends the lease. Or the leader leaves its site with no write, and the
- * lease is released in the background. If the request behind a write gets no answer, the host may
- * well write again, so the lease is open once more, and its release then does that request's job.
+ * <p>It ends in one of three ways. The leader writes: a method here gives the request that must
+ * follow that write on the same connection, and its reply ends the lease. Or the leader leaves its
+ * site with no write, and the lease is released in the background. Or {@link Renewal} lets it
+ * lapse. If the request behind a write fails, the host may well write again, so the lease is open
+ * once more, and its release then does that request's job.
  *
  * <p>Waiters are woken only by a reply, never when a request is sent: until then they could read a
  * stale fill that is about to be deleted, or find the lease still held.
@@ -31,14 +31,12 @@ import org.jspecify.annotations.Nullable;
  * binds this JVM only.
  */
 public final class Lease {
-  private static final long RENEWAL_NANOS = MILLISECONDS.toNanos(500);
-
   /** How long a lease outlives its site, for a write from another thread. */
   private static final long GRACE_NANOS = MILLISECONDS.toNanos(100);
 
   private enum State {
     LOADING,
-    /** A write and the request behind it are on their way. */
+    /** The leader's write and the request behind it are on their way. */
     WRITING,
     RELEASED,
     LAPSED
@@ -61,27 +59,36 @@ public final class Lease {
   private final Clock clock;
   private final long grantedAt;
 
+  /**
+   * Null once closed: a thread may remember its lease for long, and must not pin the host's client.
+   */
+  private volatile @Nullable Redis redis;
+
   // The rest is guarded by this object's monitor, inside which nothing is sent or completed.
   private State state = State.LOADING;
-  private @Nullable Redis redis;
-  private Clock.@Nullable Timer renewal;
-  private String read = "";
-  private boolean async;
   private boolean knownVoid;
   private boolean collected;
   private boolean lingering;
-  private boolean written;
+
+  /** Writes whose requests are unanswered. A release must not overtake them. */
+  private int writesUnderWay;
+
+  /** The fields of a write whose request failed; none for a string. */
+  private @Nullable Collection<String> unconfirmed;
 
   /** Scripts fail, as in a slot that is being migrated, so any fill has to be taken for stale. */
   private boolean uncheckable;
 
-  private String absentCall = "";
-
-  /** The fields of a write whose request got no answer; none for a string. */
-  private @Nullable Collection<String> unconfirmed;
-
   /** How the leader left its site, once it has. */
   private @Nullable Outcome departure;
+
+  private String absentCall = "";
+
+  /** The command whose miss the leader was handed. */
+  public volatile String read = "";
+
+  /** Whether the leader's write may come from any thread. */
+  public volatile boolean async;
 
   Lease(Entry entry, ActiveRule rule, Need need, @Nullable String token, Redis redis, Clock clock) {
     this.entry = entry;
@@ -91,20 +98,6 @@ public final class Lease {
     this.redis = redis;
     this.clock = clock;
     this.grantedAt = clock.nanos();
-  }
-
-  /** Notes which command's miss the leader got, and whether its write may come from any thread. */
-  public synchronized void handedTo(String readCommand, boolean asyncLeader) {
-    read = readCommand;
-    async = asyncLeader;
-  }
-
-  public synchronized String read() {
-    return read;
-  }
-
-  public synchronized boolean isAsync() {
-    return async;
   }
 
   public long ageNanos() {
@@ -137,33 +130,27 @@ public final class Lease {
    */
   public Request fill(Collection<String> fields, boolean maybeAnothers) {
     boolean stale;
-    boolean scripted;
+    String checkedBy;
     synchronized (this) {
       stale = knownVoid || uncheckable;
-      scripted = token != null && !uncheckable;
+      checkedBy = uncheckable ? null : token;
       knownVoid |= maybeAnothers;
-      written = true;
-      if (state == State.LOADING && !maybeAnothers) {
-        state = State.WRITING;
-      }
+      state = state == State.LOADING && !maybeAnothers ? State.WRITING : state;
+      writesUnderWay++;
     }
     Request request =
-        scripted
-            ? Requests.fill(entry, requireNonNull(token), maybeAnothers, stale, fields)
+        checkedBy != null
+            ? Requests.fill(entry, checkedBy, maybeAnothers, stale, fields)
             : stale ? Requests.takeBack(entry.key, fields) : Requests.voidLeases(entry.key, fields);
     Futures.whenDone(
         request.reply,
         (reply, failure) -> {
-          if (failure != null && scripted) {
-            reopen(fields, failure instanceof RedisError && ((RedisError) failure).stopsScripts());
-            return;
-          }
-          Outcome outcome = fillOutcome(reply, stale);
-          if (maybeAnothers) {
-            settled.complete(outcome);
+          if (failure != null && checkedBy != null) {
+            reopen(fields, failure);
           } else {
-            close(outcome);
+            filled(stale || Request.text(reply).equals("stale"), maybeAnothers);
           }
+          writeAnswered();
         });
     return request;
   }
@@ -173,9 +160,11 @@ public final class Lease {
     synchronized (this) {
       state = State.RELEASED;
     }
+    List<String> field =
+        entry.field == null ? Collections.emptyList() : Collections.singletonList(entry.field);
     Request request =
         token == null
-            ? Requests.voidLeases(entry.key, ownField())
+            ? Requests.voidLeases(entry.key, field)
             : Requests.end(entry, token, Outcome.FILLED);
     Futures.whenDone(request.reply, (reply, failure) -> close(Outcome.FILLED));
     return request;
@@ -188,47 +177,43 @@ public final class Lease {
 
   /** A renewal, which also finds out whether a write that Corral did not see has made the entry. */
   public @Nullable Request renewal() {
-    boolean halfFilled;
-    synchronized (this) {
-      halfFilled = collected;
-    }
     if (token == null) {
       return null;
     }
-    Request request = Requests.renew(entry, token, halfFilled ? Need.COLLECTION : need);
+    Request request;
+    synchronized (this) {
+      request = Requests.renew(entry, token, collected ? Need.COLLECTION : need);
+    }
     Futures.whenDone(
         request.reply,
         (reply, failure) -> {
           String answer = Request.text(reply);
-          if ((answer.equals("void") || answer.equals("filled")) && !isWriting()) {
-            settled.complete(Outcome.of(answer));
+          if (answer.equals("void") || answer.equals("filled")) {
+            wakeUnlessWriting(Outcome.of(answer));
           }
         });
     return request;
   }
 
-  /** The leader has left its site, and no write is to be expected. */
-  public void leave(Outcome outcome) {
-    Redis way;
-    Request request;
-    boolean stale;
-    Outcome result;
+  /** A write or a flush in this JVM has voided the lease, or will have when this is answered. */
+  public void voidedBy(Request request) {
     synchronized (this) {
-      departure = outcome;
-      way = redis;
-      if (state != State.LOADING || way == null) {
-        return;
-      }
-      state = State.RELEASED;
-      stale = knownVoid;
-      result = collected ? Outcome.FILLED : outcome;
-      request = releaseRequest(result);
+      knownVoid = true;
     }
-    if (request == null) {
-      close(stale ? Outcome.FAILED : result == Outcome.ABSENT ? Outcome.EMPTY : result);
+    Futures.whenDone(request.reply, (reply, failure) -> wakeUnlessWriting(Outcome.FAILED));
+  }
+
+  /** The leader has left its site, but another thread may be about to write for it. */
+  public void linger(Outcome otherwise) {
+    boolean done;
+    synchronized (this) {
+      lingering = true;
+      done = collected || state != State.LOADING;
+    }
+    if (done) {
+      leave(otherwise);
     } else {
-      Futures.whenDone(
-          request.ask(way, clock), (reply, failure) -> close(endOutcome(reply, failure, result)));
+      clock.after(GRACE_NANOS, () -> leave(otherwise));
     }
   }
 
@@ -240,137 +225,112 @@ public final class Lease {
     leave(Outcome.ABSENT);
   }
 
-  /** The leader has left its site, but another thread may be about to write for it. */
-  public void linger(Outcome otherwise) {
-    boolean done;
+  /** The leader has left its site, and no write is to be expected. */
+  public void leave(Outcome how) {
+    Outcome outcome;
+    Request request;
     synchronized (this) {
-      lingering = true;
-      done = written || collected || settled.getNow(null) == Outcome.FILLED;
+      departure = how;
+      if (state != State.LOADING || writesUnderWay > 0) {
+        return;
+      }
+      state = State.RELEASED;
+      outcome = knownVoid ? Outcome.FAILED : collected ? Outcome.FILLED : how;
+      request = token == null ? null : release(token, outcome);
     }
-    if (done) {
-      leave(otherwise);
-    } else {
-      clock.after(GRACE_NANOS, () -> leave(otherwise));
-    }
-  }
-
-  /** A write or a flush in this JVM has voided the lease, or will have when this is answered. */
-  public void voidedBy(Request request) {
-    synchronized (this) {
-      knownVoid = true;
+    if (request == null) {
+      close(outcome == Outcome.ABSENT ? Outcome.EMPTY : outcome);
+      return;
     }
     Futures.whenDone(
         request.reply,
-        (reply, failure) -> {
-          if (!isWriting()) {
-            settled.complete(Outcome.FAILED);
-          }
-        });
+        (reply, failure) -> close(failure == null ? Outcome.of(Request.text(reply)) : outcome));
+    sendInBackground(request);
   }
 
-  synchronized void keepAlive() {
-    if (!closed.isDone()) {
-      renewal = clock.after(RENEWAL_NANOS, this::renew);
-    }
-  }
-
-  private void renew() {
-    Redis way;
-    synchronized (this) {
-      way = redis;
-      if (way == null) {
-        return;
-      }
-      if (ageNanos() >= rule.settings.maxWaitNanos()) {
-
-        renewal = clock.after(Requests.TTL_NANOS - RENEWAL_NANOS, this::lapse);
-        return;
-      }
-    }
-    keepAlive();
-    Request request = renewal();
-    if (request != null) {
-      Futures.whenDone(request.ask(way, clock), this::countFailure);
-    }
-  }
-
-  private void lapse() {
+  void lapse() {
     synchronized (this) {
       state = state == State.LOADING ? State.LAPSED : State.RELEASED;
     }
     close(Outcome.FAILED);
   }
 
-  private synchronized boolean isWriting() {
-    return state == State.WRITING;
+  void sendInBackground(Request request) {
+    Redis way = redis;
+    if (way == null) {
+      request.abandon();
+      return;
+    }
+    Futures.whenDone(
+        request.ask(way, clock),
+        (reply, failure) -> {
+          if (failure != null) {
+            rule.stats.count(Fallback.REDIS_FAILED);
+          }
+        });
   }
 
-  private void reopen(Collection<String> fields, boolean scriptsFail) {
-    Outcome left;
-    Redis way;
+  private Request release(String own, Outcome outcome) {
+    if (unconfirmed != null) {
+      return Requests.fill(entry, own, false, knownVoid, unconfirmed);
+    }
+    return outcome == Outcome.ABSENT
+        ? Requests.endAbsent(entry, own, rule.settings.negativeTtlMillis(), absentCall)
+        : Requests.end(entry, own, outcome);
+  }
+
+  private void filled(boolean stale, boolean stayOpen) {
+    if (stale) {
+      rule.stats.count(Counter.STALE_FILLS_STOPPED);
+    } else {
+      rule.loadTook(ageNanos());
+    }
+    Outcome outcome = stale ? Outcome.FAILED : Outcome.FILLED;
+    if (stayOpen) {
+      settled.complete(outcome);
+    } else {
+      close(outcome);
+    }
+  }
+
+  private void reopen(Collection<String> fields, Throwable failure) {
+    boolean scriptsFail = failure instanceof RedisError && ((RedisError) failure).stopsScripts();
     synchronized (this) {
-      way = redis;
       unconfirmed = fields;
       uncheckable |= scriptsFail;
       state = state == State.WRITING ? State.LOADING : state;
-      left = departure;
     }
-    if (scriptsFail && way != null) {
-      Requests.takeBack(entry.key, fields).send(way, clock);
+    if (scriptsFail) {
+      sendInBackground(Requests.takeBack(entry.key, fields));
+    }
+  }
+
+  private void writeAnswered() {
+    Outcome left;
+    synchronized (this) {
+      writesUnderWay--;
+      left = departure;
     }
     if (left != null) {
       leave(left);
     }
   }
 
-  private @Nullable Request releaseRequest(Outcome outcome) {
-    if (token == null) {
-      return null;
+  private void wakeUnlessWriting(Outcome outcome) {
+    synchronized (this) {
+      if (writesUnderWay > 0) {
+        return;
+      }
     }
-    if (unconfirmed != null) {
-      return Requests.fill(entry, token, false, knownVoid, unconfirmed);
-    }
-    return outcome == Outcome.ABSENT
-        ? Requests.endAbsent(entry, token, rule.settings.negativeTtlMillis(), absentCall)
-        : Requests.end(entry, token, outcome);
-  }
-
-  private Outcome fillOutcome(@Nullable Object reply, boolean stale) {
-    if (stale || Request.text(reply).equals("stale")) {
-      rule.stats.count(Counter.STALE_FILLS_STOPPED);
-      return Outcome.FAILED;
-    }
-    rule.loadTook(ageNanos());
-    return Outcome.FILLED;
-  }
-
-  private Outcome endOutcome(@Nullable Object reply, @Nullable Throwable failure, Outcome asked) {
-    countFailure(reply, failure);
-    return failure == null ? Outcome.of(Request.text(reply)) : asked;
-  }
-
-  private void countFailure(@Nullable Object unused, @Nullable Throwable failure) {
-    if (failure != null) {
-      rule.stats.count(Fallback.REDIS_FAILED);
-    }
-  }
-
-  private Collection<String> ownField() {
-    return entry.field == null ? Collections.emptyList() : Collections.singletonList(entry.field);
+    settled.complete(outcome);
   }
 
   private void close(Outcome outcome) {
     synchronized (this) {
       state = state == State.LAPSED ? State.LAPSED : State.RELEASED;
-      redis = null; // A thread may remember its lease for long, and must not pin the host's client.
-      if (renewal != null) {
-        renewal.cancel();
-      }
     }
+    redis = null;
     settled.complete(outcome);
-    if (!closed.isDone() && ageNanos() > rule.settings.maxWaitNanos()) {
-      rule.stats.count(Counter.SLOW_LOADS);
-    }
     closed.complete(settled.join() == Outcome.FILLED);
   }
 }

@@ -125,7 +125,7 @@ public final class Leases {
     Futures.whenDone(
         lease.closed,
         (value, failure) -> open.computeIfPresent(key, (unused, leases) -> without(leases, lease)));
-    lease.keepAlive();
+    Renewal.start(lease, clock);
     return new Claim(lease, null, null, "");
   }
 

@@ -36,6 +36,12 @@ public final class Request {
     return new Request(0, Arrays.asList(words));
   }
 
+  public byte[] bytes(int word) {
+    return word == 1 && words.get(0).equals("EVAL")
+        ? Script.bytesOf(words.get(1))
+        : Bytes.fromLatin(words.get(word));
+  }
+
   /** For a client that blocks until the reply: how long it may. */
   public long patienceNanos() {
     return patienceNanos;

@@ -2,6 +2,7 @@ package corral.lease;
 
 import static java.util.Objects.requireNonNull;
 
+import corral.support.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,8 +19,22 @@ public enum Script {
   /** The text that is sent, which has no comments. */
   public final String source;
 
+  /** Shared by all requests, of which thousands may be queued at once. */
+  @SuppressWarnings("ImmutableEnumChecker") // Clients only read it.
+  private final byte[] bytes;
+
   Script(String file, boolean usesPrelude) {
     source = (usesPrelude ? read("prelude.lua") : "") + read(file);
+    bytes = Bytes.fromLatin(source);
+  }
+
+  static byte[] bytesOf(String text) {
+    for (Script script : values()) {
+      if (script.source.equals(text)) {
+        return script.bytes;
+      }
+    }
+    return Bytes.fromLatin(text);
   }
 
   private static String read(String file) {

@@ -1,6 +1,7 @@
 package corral.loader;
 
 import corral.loader.copy.Uncopyable;
+import corral.support.ClassFiles;
 import corral.support.HostMethod;
 import corral.support.Log;
 import corral.support.Plain;
@@ -29,11 +30,11 @@ public final class Loader {
     }
 
     boolean covers(@Nullable Object self) {
-      Class<?> type = self == null || self instanceof Class ? null : self.getClass();
-      while (type != null && heir != null && !type.getName().equals(heir)) {
-        type = type.getSuperclass();
-      }
-      return heir == null || type != null || self instanceof Class;
+      return heir == null
+          || self == null
+          || self instanceof Class
+          || ClassFiles.lineage(self.getClass()).stream()
+              .anyMatch(type -> type.getName().equals(heir));
     }
   }
 

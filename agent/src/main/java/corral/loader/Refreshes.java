@@ -81,7 +81,7 @@ public final class Refreshes {
         && lease.entry.field == null
         && (table.size() < MAX_ENTRIES || makeRoom())) {
       table.put(
-          lease.entry, new Due(lease.entry, lease.read(), NANOSECONDS.toMillis(lease.ageNanos())));
+          lease.entry, new Due(lease.entry, lease.read, NANOSECONDS.toMillis(lease.ageNanos())));
     }
   }
 

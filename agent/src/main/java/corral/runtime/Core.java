@@ -125,8 +125,8 @@ final class Core implements Hooks, HookedMethods {
   }
 
   @Override
-  public @Nullable Object connectionOfRead(Object future) {
-    return LastRead.take(future);
+  public @Nullable Object connectionOfRead() {
+    return LastRead.connection();
   }
 
   @Override

@@ -30,6 +30,8 @@ public final class Misses {
   /** With no site to end them, each with its stack, far fewer are kept. */
   private static final int MAX_WITHOUT_SITE = 16;
 
+  public final OwnWrites writes = new OwnWrites();
+
   private final ArrayDeque<Miss> withoutSite = new ArrayDeque<>(0);
 
   /** An async call's reads that are waiting now. Its others may take a lease meanwhile. */

@@ -85,7 +85,8 @@ public final class Sites {
   public void hand(Attempt attempt, Command command, Origin origin, boolean refresh) {
     Miss miss = new Miss(attempt, command, origin, refresh, clock.nanos());
     if (miss.lease != null) {
-      miss.lease.handedTo(command.name, origin.async);
+      miss.lease.read = command.name;
+      miss.lease.async = origin.async;
     }
     if (miss.lease != null && origin.visit != null) {
       origin.visit.lead(miss, miss.lease);

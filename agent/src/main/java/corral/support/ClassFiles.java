@@ -3,13 +3,28 @@ package corral.support;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a class's bytes without loading it. */
+/** Looks at the host's classes without loading any. */
 public final class ClassFiles {
   private static final int CHUNK = 8192;
 
   private ClassFiles() {}
+
+  /** The class, its superclasses and all their interfaces, but for the JDK's core. */
+  public static Set<Class<?>> lineage(@Nullable Class<?> type) {
+    Set<Class<?>> lineage = new LinkedHashSet<>();
+    if (type != null && type.getClassLoader() != null) {
+      lineage.add(type);
+      lineage.addAll(lineage(type.getSuperclass()));
+      for (Class<?> implemented : type.getInterfaces()) {
+        lineage.addAll(lineage(implemented));
+      }
+    }
+    return lineage;
+  }
 
   /** Null where the loader has no such file, or cannot read it. */
   public static byte @Nullable [] read(ClassLoader loader, String internalName) {

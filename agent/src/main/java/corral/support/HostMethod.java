@@ -1,7 +1,5 @@
 package corral.support;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.concurrent.Callable;
@@ -46,8 +44,7 @@ public final class HostMethod {
   public Callable<@Nullable Object> later(Object self, @Nullable Object[] arguments) {
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     return () -> {
-      Method method =
-          requireNonNull(find(self instanceof Class ? (Class<?>) self : self.getClass()));
+      Method method = find(self instanceof Class ? (Class<?>) self : self.getClass());
       method.setAccessible(true);
       Thread thread = Thread.currentThread();
       ClassLoader own = thread.getContextClassLoader();
@@ -60,12 +57,10 @@ public final class HostMethod {
     };
   }
 
-  private @Nullable Method find(@Nullable Class<?> type) {
-    if (type == null) {
-      return null;
-    }
-    if (type.getName().equals(className)) {
-      for (Method method : type.getDeclaredMethods()) {
+  private Method find(Class<?> receiver) throws NoSuchMethodException {
+    for (Class<?> type : ClassFiles.lineage(receiver)) {
+      for (Method method :
+          type.getName().equals(className) ? type.getDeclaredMethods() : new Method[0]) {
         MethodType shape =
             MethodType.methodType(method.getReturnType(), method.getParameterTypes());
         if (method.getName().equals(name) && shape.toMethodDescriptorString().equals(descriptor)) {
@@ -73,11 +68,7 @@ public final class HostMethod {
         }
       }
     }
-    Method found = find(type.getSuperclass());
-    for (Class<?> implemented : type.getInterfaces()) {
-      found = found != null ? found : find(implemented);
-    }
-    return found;
+    throw new NoSuchMethodException(signature());
   }
 
   /** Tells overloads apart, as {@link #toString} does not. */

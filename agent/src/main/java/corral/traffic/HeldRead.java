@@ -18,6 +18,7 @@ import corral.site.Miss;
 import corral.site.Parking;
 import corral.support.Futures;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -196,18 +197,24 @@ public final class HeldRead {
   private @Nullable Step park(CompletableFuture<Step> next, Attempt attempt) {
     Flight flight = attempt.awaited();
     Room room = connection.room();
-    if (flight == null || room == null) {
+    if (flight == null || room == null || !awaitsLoad(flight, attempt)) {
       return Parking.await(next, attempt, reads.clock, Parking.UNATTENDED);
     }
-    if (!room.enter()) {
+    if (!room.enter(flight.ended)) {
       return Parking.await(next, attempt, reads.clock, () -> noRoom(attempt));
     }
     try {
       reads.gate.bar(flight, room);
       return Parking.await(next, attempt, reads.clock, () -> room.tend() || noRoom(attempt));
     } finally {
-      room.leave();
+      room.leave(flight.ended);
     }
+  }
+
+  /** A claim takes one round trip, for which neither the pool nor its gate need be touched. */
+  private boolean awaitsLoad(Flight flight, Attempt attempt) {
+    return Objects.equals(
+        Parking.await(flight.underWay, attempt.deadline - reads.clock.nanos()), true);
   }
 
   private static boolean noRoom(Attempt attempt) {

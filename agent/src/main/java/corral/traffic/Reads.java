@@ -1,7 +1,6 @@
 package corral.traffic;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import corral.command.Args;
 import corral.command.Command;
@@ -30,8 +29,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the replies to the host's reads, and decides which callers are held. */
@@ -103,26 +100,6 @@ public final class Reads {
     if (call != null) {
       call.awaitedRead();
     }
-  }
-
-  /** An async read has its reply. The future gives the reply that the host is to see. */
-  public CompletableFuture<@Nullable Object> answeredAsync(
-      Command command,
-      Args args,
-      @Nullable Object reply,
-      HostConnection connection,
-      Visit visit,
-      Supplier<CompletableFuture<@Nullable Object>> readAgain) {
-    if (visit.site.isAsync() || !isPlainHit(ruleOf(command, args), command, reply)) {
-      return visit
-          .mayHoldFuture(clock)
-          .thenCompose(
-              may -> {
-                HeldRead held = may ? answered(command, args, reply, connection, visit) : null;
-                return held == null ? completedFuture(reply) : held.hold(reply, readAgain);
-              });
-    }
-    return completedFuture(reply);
   }
 
   /** The whole cost of a hit: true, and counted, if there is no more to do about this reply. */

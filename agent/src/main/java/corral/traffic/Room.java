@@ -1,12 +1,17 @@
 package corral.traffic;
 
+import java.util.concurrent.Future;
+
 /** Makes up to a connection pool for the connections that its parked waiters hold. */
 public interface Room {
-  /** False if there is no room for another waiter. Otherwise {@link #leave} must follow. */
-  boolean enter();
+  /**
+   * For a waiter until this flight's end. False if there is no room; otherwise {@link #leave} must
+   * follow.
+   */
+  boolean enter(Future<?> flightEnd);
 
   /** Looks after blocked borrowers. False once the pool cannot grow, and the waiters must go. */
   boolean tend();
 
-  void leave();
+  void leave(Future<?> flightEnd);
 }

@@ -2,11 +2,15 @@ package corral.traffic;
 
 import corral.command.Args;
 import corral.command.Command;
+import corral.command.Effect;
+import corral.command.Layout;
 import corral.flight.Flights;
 import corral.lease.Leases;
 import corral.loader.Refreshes;
 import corral.rule.ActiveRules;
+import corral.site.Caller;
 import corral.site.Gate;
+import corral.site.Misses;
 import corral.site.Sites;
 import corral.site.Visit;
 import corral.support.Clock;
@@ -44,6 +48,10 @@ public final class Traffic {
    */
   public @Nullable Plan plan(
       Command command, Args args, HostConnection connection, @Nullable Visit async) {
+    Misses misses = async != null ? async.misses : Caller.current().knownMisses();
+    if (misses != null && (command.layout == Layout.NO_KEY || command.effect == Effect.SCRIPT)) {
+      misses.writes.wroteAnyKey();
+    }
     switch (command.effect) {
       case KEYS:
       case SCAN:
@@ -52,9 +60,9 @@ public final class Traffic {
         return sweeps.flush(connection);
       case SCRIPT:
         Plan clearing = sweeps.scriptedClearing(command, args, connection);
-        return clearing != null ? clearing : writes.plan(command, args, connection, async);
+        return clearing != null ? clearing : writes.plan(command, args, connection, misses);
       default:
-        return writes.plan(command, args, connection, async);
+        return writes.plan(command, args, connection, misses);
     }
   }
 

@@ -146,7 +146,7 @@ final class Write {
             effect == Effect.TRIM
                 || !touches(lease.entry)
                 || !lease.awaitsWrite()
-                || !(lease.isAsync()
+                || !(lease.async
                     || lease.isLingering()
                     || Parking.isEventLoop(Thread.currentThread())));
     return candidates;

@@ -15,14 +15,13 @@ import corral.loader.Refreshes;
 import corral.metrics.Counter;
 import corral.rule.ActiveRule;
 import corral.rule.ActiveRules;
-import corral.site.Caller;
 import corral.site.Miss;
 import corral.site.Misses;
 import corral.site.Sites;
-import corral.site.Visit;
 import corral.support.Bytes;
 import corral.support.Recent;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -63,13 +62,17 @@ final class Writes {
   }
 
   @Nullable Plan plan(
-      Command command, Args args, HostConnection connection, @Nullable Visit async) {
+      Command command, Args args, HostConnection connection, @Nullable Misses misses) {
     observer.tapWrite(command, args);
     Layout layout = command.layout;
     int entries = layout.entries(args);
     Plan plan = null;
+    Set<Entry> seen = entries > 1 ? new HashSet<>() : null;
     for (int i = 0; i < (layout.hasFields() ? Math.min(1, entries) : entries); i++) {
       byte[] key = layout.key(args, i);
+      if (misses != null && command.miss == null) {
+        misses.writes.wrote(key);
+      }
       ActiveRule rule = rules.forKey(key);
       if (rule == null) {
         continue;
@@ -80,13 +83,16 @@ final class Writes {
       }
       // A void needs no name for the server, since it goes where the write goes.
       Entry entry = Entry.of(Objects.toString(connection.knownServer(), ""), key, null);
+      if (seen != null && !seen.add(entry)) {
+        continue;
+      }
       Effect effect = command.effect(args);
       if (effect != Effect.EXPIRE && effect != Effect.SCRIPT) {
         rule.stats.count(Counter.WRITES);
       }
       if (rule.protects) {
         plan = plan == null ? new Plan() : plan;
-        Misses misses = async != null ? async.misses : Caller.current().knownMisses();
+
         List<Miss> missed = misses == null ? new ArrayList<>() : misses.onKey(entry.key);
         change(new Write(effect, entry, fields, missed, plan));
         expire(command, args, effect, entry, rule, plan);

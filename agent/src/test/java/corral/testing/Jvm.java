@@ -112,12 +112,8 @@ public final class Jvm {
     if (visit.site.isAsync()) {
       return traffic.reads.answered(read.command(), read, reply, connection, visit);
     }
-    AtomicReference<HeldRead> held = new AtomicReference<>();
-    Caller.current()
-        .resume(
-            visit,
-            () -> held.set(traffic.reads.answered(read.command(), read, reply, connection, null)));
-    return held.get();
+    Runnable leave = Caller.current().resume(visit);
+try { return traffic.reads.answered(read.command(), read, reply, connection, null); } finally { leave.run(); }
   }
 
   private static CompletableFuture<Object> send(Redis redis, Words words) {

@@ -75,10 +75,13 @@ public final class JedisAdapter implements Adapter {
     return ping.reply
         .handle(
             (reply, failure) ->
-                failure == null
-                    || (failure instanceof RedisError
-                        && !String.valueOf(failure.getMessage()).contains("max number of clients")))
+                failure == null || (failure instanceof RedisError && !isFull(failure)))
         .join();
+  }
+
+  /** Whether an error reply is the server's last word to a client that it has no room for. */
+  static boolean isFull(Throwable error) {
+    return String.valueOf(error.getMessage()).contains("max number of clients");
   }
 
   @Override

@@ -166,6 +166,7 @@ final class JedisConnection implements JedisHook {
       wire.fail((Connection) target, thrown);
       return;
     }
+    everAnswered |= !JedisAdapter.isFull(thrown);
     if (wire.nextReply() == stateChangedBy) {
       address.select(Address.UNKNOWN);
     }

@@ -64,20 +64,27 @@ final class Sideline {
   private void run() {
     Connection connection = null;
     for (List<Request> batch = nextBatch(); batch != null; batch = nextBatch()) {
-      // A connection that has been idle may have been dropped, which is worth one more try.
-      if (connection != null && !exchange(connection, batch)) {
-        connection = null;
-      }
-      batch.removeIf(request -> request.reply.isDone());
-      if (connection == null && !batch.isEmpty()) {
-        connection = dial();
-        connection = connection != null && exchange(connection, batch) ? connection : null;
+      try {
+        connection = sendAll(batch, connection);
+      } catch (Throwable fault) {
+        Log.fault("Corral's own connection", fault);
       }
       batch.forEach(request -> request.reply.completeExceptionally(new IOException()));
     }
     if (connection != null) {
       JedisApi.close(connection);
     }
+  }
+
+  /** Gives the connection that is open afterwards. */
+  private @Nullable Connection sendAll(List<Request> batch, @Nullable Connection open) {
+    if (open != null && exchange(open, batch)) {
+      return open;
+    }
+    // A connection that has been idle may have been dropped, which is worth one more try.
+    batch.removeIf(request -> request.reply.isDone());
+    Connection fresh = batch.isEmpty() ? null : dial();
+    return fresh != null && exchange(fresh, batch) ? fresh : null;
   }
 
   /** Null when the thread is to end. */

@@ -3,6 +3,7 @@ package corral.client.lettuce;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import corral.client.LastRead;
 import corral.command.Args;
 import corral.command.Command;
 import corral.command.Commands;
@@ -23,6 +24,7 @@ import java.util.AbstractList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -73,10 +75,19 @@ final class BlockingRead {
 
   private final LettuceConnection connection;
   private final RedisCommand<?, ?, ?> hosts;
+
+  /** The whole read, where {@link #hosts} is only a part of it. */
+  private final @Nullable SplitRead split;
+
   private final Command command;
   private final long timeoutNanos;
 
-  BlockingRead(LettuceConnection connection, RedisCommand<?, ?, ?> hosts, long timeoutNanos) {
+  BlockingRead(
+      LettuceConnection connection,
+      RedisCommand<?, ?, ?> hosts,
+      @Nullable SplitRead split,
+      long timeoutNanos) {
+    this.split = split;
     this.connection = connection;
     this.hosts = hosts;
     this.command = requireNonNull(Commands.named(hosts.getType().getBytes()));
@@ -88,7 +99,7 @@ final class BlockingRead {
   }
 
   @Nullable Object finish(Reads reads, @Nullable Object result) {
-    Args args = new LettuceArgs(hosts.getArgs());
+    Args args = split != null ? split.args : new LettuceArgs(hosts.getArgs());
     ActiveRule rule = reads.ruleOf(command, args);
     reads.awaited(rule);
     if (reads.isPlainHit(rule, command, result) || !canRepeat(hosts.getOutput())) {
@@ -96,7 +107,16 @@ final class BlockingRead {
     }
     Object reply = shown(result);
     HeldRead held = reads.answered(command, args, reply, connection, null);
-    Object answer = held == null ? reply : held.block(reply, () -> shown(readAgain()));
+    Object answer =
+        held == null
+            ? reply
+            : held.block(
+                reply, () -> shown(await(split != null ? split.sendAgain() : sendAgain())));
+    if (split != null) {
+      // Its parts went through the hooks again, as reads of the host's.
+      LastRead.take();
+      reads.awaited(rule);
+    }
     return answer instanceof Values ? ((Values) answer).decoded : answer;
   }
 
@@ -107,7 +127,7 @@ final class BlockingRead {
   }
 
   @SuppressWarnings("unchecked") // The output and the arguments are of one codec, the host's.
-  private @Nullable Object readAgain() throws ExecutionException, TimeoutException {
+  private Future<?> sendAgain() {
     CommandOutput<?, ?, ?> model = hosts.getOutput();
     AsyncCommand<Object, Object, Object> again =
         new AsyncCommand<>(
@@ -117,6 +137,10 @@ final class BlockingRead {
                     COPIERS.get(model.getClass()).get().apply(model),
                 (CommandArgs<Object, Object>) hosts.getArgs()));
     connection.resend(again);
+    return again;
+  }
+
+  private @Nullable Object await(Future<?> again) throws ExecutionException, TimeoutException {
     try {
       return again.get(timeoutNanos, NANOSECONDS);
     } catch (InterruptedException e) {

@@ -9,11 +9,13 @@ import corral.command.Args;
 import corral.command.Command;
 import corral.command.Commands;
 import corral.command.Effect;
+import corral.command.Layout;
 import corral.lease.Request;
 import corral.metrics.Fallback;
 import corral.rule.ActiveRule;
 import corral.site.Visit;
 import corral.support.WeakTable;
+import corral.traffic.AsyncRead;
 import corral.traffic.Plan;
 import corral.traffic.Traffic;
 import io.lettuce.core.RedisChannelHandler;
@@ -57,8 +59,13 @@ public final class LettuceAdapter implements Adapter, LettuceHook {
   @Override
   public @Nullable Object awaited(
       Object handler, Object future, @Nullable Object result, long timeoutNanos) {
-    return new BlockingRead(connection(handler), (RedisCommand<?, ?, ?>) future, timeoutNanos)
-        .finish(traffic.reads, result);
+    RedisCommand<?, ?, ?> latest = (RedisCommand<?, ?, ?>) LastRead.take();
+    SplitRead split =
+        latest == null || latest == future ? null : SplitRead.of(handler, latest, result);
+    return latest == null || (latest != future && split == null)
+        ? result
+        : new BlockingRead(connection(handler), latest, split, timeoutNanos)
+            .finish(traffic.reads, result);
   }
 
   @Override
@@ -114,6 +121,7 @@ public final class LettuceAdapter implements Adapter, LettuceHook {
     LettuceArgs args = new LettuceArgs(hosts.getArgs());
     Sending sending = batch;
     if (!command.onlyReads()) {
+      LastRead.overtaken();
       Plan planned = traffic.plan(command, args, connection, Subscriptions.visitOf(hosts));
       Plan plan = connection.sending(hosts, command, planned);
       if (plan != null) {
@@ -147,12 +155,16 @@ public final class LettuceAdapter implements Adapter, LettuceHook {
         mayBlock
             && (rule != null || traffic.reads.isTapped())
             && LastRead.sent(hosts, connection.handler);
-    if (rule != null && visit == null && (lastUnheld || !awaitable)) {
+    if (rule != null
+        && visit == null
+        && ((lastUnheld && command.layout != Layout.KEYS) || !awaitable)) {
       rule.stats.count(Fallback.ASYNC_READ);
     }
     if (visit != null) {
       Sending held = sending == null ? new Sending(connection, hosts) : sending;
-      held.replaceWith(new StandIn(connection, hosts).forRead(traffic.reads, command, args, visit));
+      held.replaceWith(
+          new StandIn(connection, hosts)
+              .forRead(new AsyncRead(traffic.reads, command, args, visit)));
       return held;
     }
 

@@ -1,5 +1,7 @@
 package corral.client.lettuce;
 
+import static java.util.Objects.requireNonNull;
+
 import corral.command.Args;
 import corral.command.Ttl;
 import corral.support.Bytes;
@@ -105,12 +107,16 @@ final class LettuceArgs implements Args {
       innermost = ((DecoratedCommand<?, ?, ?>) innermost).getDelegate();
     }
     if (innermost instanceof io.lettuce.core.protocol.Command && innermost.getArgs() == source) {
-      CommandArgs<?, ?> copy = new CommandArgs<>((RedisCodec<?, ?>) Members.get(CODEC, source));
+      CommandArgs<?, ?> copy = new CommandArgs<>(codecOf(innermost.getArgs()));
       argumentsOf(copy).addAll(arguments.subList(0, ttl.index));
       copy.add(ttl.bytes());
       argumentsOf(copy).addAll(arguments.subList(ttl.index + 1, arguments.size()));
       Members.set(OF_COMMAND, innermost, copy);
     }
+  }
+
+  static RedisCodec<?, ?> codecOf(CommandArgs<?, ?> args) {
+    return (RedisCodec<?, ?>) requireNonNull(Members.get(CODEC, args));
   }
 
   @SuppressWarnings("unchecked") // Its element type is not public.

@@ -69,7 +69,7 @@ final class OwnCommand extends AsyncCommand<byte[], byte[], @Nullable Object> {
   private static CommandArgs<byte[], byte[]> arguments(Request request) {
     CommandArgs<byte[], byte[]> args = new CommandArgs<>(new ByteArrayCodec());
     for (int i = 1; i < request.words.size(); i++) {
-      byte[] word = Bytes.fromLatin(request.words.get(i));
+      byte[] word = request.bytes(i);
       if (i == request.keyIndex) {
         args.addKey(word);
       } else {

@@ -2,14 +2,11 @@ package corral.client.lettuce;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import corral.command.Args;
-import corral.command.Command;
 import corral.site.Caller;
-import corral.site.Visit;
 import corral.support.Futures;
 import corral.support.Log;
+import corral.traffic.AsyncRead;
 import corral.traffic.Listing;
-import corral.traffic.Reads;
 import io.lettuce.core.output.CommandOutput;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.CommandArgs;
@@ -33,12 +30,12 @@ final class StandIn {
     this.hosts = hosts;
   }
 
-  RedisCommand<?, ?, ?> forRead(Reads reads, Command command, Args args, Visit visit) {
+  RedisCommand<?, ?, ?> forRead(AsyncRead read) {
     return twinThen(
-        reply -> reads.answeredAsync(command, args, reply, connection, visit, this::readAgain),
+        reply -> read.answered(reply, connection, this::readAgain),
         // What the host chains to its read, such as another read, is part of the same call.
         reply -> {
-          Runnable leave = Caller.current().resume(visit);
+          Runnable leave = Caller.current().resume(read.visit);
           try {
             deliver(reply);
           } finally {

@@ -47,18 +47,14 @@ public final class PoolAdapter implements Adapter, PoolHook {
     PoolRoom room = rooms.get(pool);
     room = room != null ? room : rooms.putIfAbsent(pool, new PoolRoom(pool, clients));
     Object resource = first;
-    while (clients.traffic.gate.hasBars()) {
-      Gate.Pass pass = passOrNull(room);
-      if (pass == null) {
-        break;
-      }
+    for (Gate.Pass pass = passOrNull(room); pass != null; pass = passOrNull(room)) {
       room.giveBack(resource);
       Log.contain("the pool's gate", pass::await);
       resource = room.borrow();
     }
     try {
       client.borrowed(resource, room);
-    } catch (RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       // Thrown on, it would leave the host with the resource that was given back.
       Log.fault("borrowing from a pool", e);
     }
@@ -67,8 +63,8 @@ public final class PoolAdapter implements Adapter, PoolHook {
 
   private Gate.@Nullable Pass passOrNull(PoolRoom room) {
     try {
-      return clients.traffic.gate.passFor(room);
-    } catch (RuntimeException | LinkageError e) {
+      return clients.traffic.gate.hasBars() ? clients.traffic.gate.passFor(room) : null;
+    } catch (Throwable e) {
       Log.fault("the pool's gate", e);
       return null;
     }

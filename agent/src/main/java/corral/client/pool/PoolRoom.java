@@ -9,8 +9,12 @@ import corral.client.Adapter;
 import corral.client.Clients;
 import corral.client.Pooled;
 import corral.support.Clock;
+import corral.support.Log;
 import java.lang.ref.WeakReference;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +39,7 @@ final class PoolRoom implements Pooled {
 
   // Written under this object's monitor.
   private volatile int raised;
+  private final IdentityHashMap<Future<?>, Integer> parkedUntil = new IdentityHashMap<>();
   private int parked;
   private boolean trimming;
   private boolean refused;
@@ -49,12 +54,13 @@ final class PoolRoom implements Pooled {
   }
 
   @Override
-  public synchronized boolean enter() {
+  public synchronized boolean enter(Future<?> flightEnd) {
     if (parked >= MAX_RAISE || isRefused()) {
       return false;
     }
     blockedSince = parked == 0 ? clock.nanos() : blockedSince;
     parked++;
+    parkedUntil.merge(flightEnd, 1, Integer::sum);
     clients.parked.incrementAndGet();
     adjust();
     return true;
@@ -80,8 +86,9 @@ final class PoolRoom implements Pooled {
   }
 
   @Override
-  public synchronized void leave() {
+  public synchronized void leave(Future<?> flightEnd) {
     parked--;
+    parkedUntil.computeIfPresent(flightEnd, (end, count) -> count == 1 ? null : count - 1);
     clients.parked.decrementAndGet();
     adjust();
     if (!trimming) {
@@ -96,6 +103,9 @@ final class PoolRoom implements Pooled {
   }
 
   boolean isRaised() {
+    if (raised > 0) {
+      adjust();
+    }
     return raised > 0;
   }
 
@@ -129,8 +139,7 @@ final class PoolRoom implements Pooled {
     } catch (Exception notConnected) {
       // If the host's own limit allows a connection too, its borrower tries again and sees this.
     }
-    Adapter client = resource == null ? null : clients.of(resource);
-    if (resource != null && (client == null || client.answers(resource))) {
+    if (resource != null && answers(resource)) {
       return resource;
     }
     refuse();
@@ -138,6 +147,16 @@ final class PoolRoom implements Pooled {
       pool().invalidateObject(resource);
     }
     return null;
+  }
+
+  private boolean answers(Object resource) {
+    try {
+      Adapter client = clients.of(resource);
+      return client == null || client.answers(resource);
+    } catch (Throwable fault) {
+      Log.fault("borrowing from a pool", fault);
+      return true;
+    }
   }
 
   /** At once if waiters hold every connection, and otherwise when borrowers stay blocked. */
@@ -163,7 +182,11 @@ final class PoolRoom implements Pooled {
   /** Moves the limit by the difference, since the host may change it as well. */
   private synchronized void adjust() {
     int limit = pool().getMaxTotal();
-    int wanted = limit < 0 || isRefused() ? 0 : parked;
+    int wanted = 0;
+    for (Map.Entry<Future<?>, Integer> waiters : parkedUntil.entrySet()) {
+      // Woken waiters are about to give theirs back, so those woken with them need no new ones.
+      wanted += limit < 0 || isRefused() || waiters.getKey().isDone() ? 0 : waiters.getValue();
+    }
     if (limit >= 0) {
       pool().setMaxTotal(limit + wanted - raised);
     }
