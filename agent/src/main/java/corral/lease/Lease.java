@@ -208,7 +208,7 @@ public final class Lease {
     boolean done;
     synchronized (this) {
       lingering = true;
-      done = collected || state != State.LOADING;
+      done = collected || unconfirmed != null || state != State.LOADING;
     }
     if (done) {
       leave(otherwise);

@@ -24,7 +24,6 @@ import corral.traffic.Room;
 import corral.traffic.Traffic;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * One protected JVM: the real core, wired as the agent wires it, with this class as its adapter.
@@ -113,7 +112,11 @@ public final class Jvm {
       return traffic.reads.answered(read.command(), read, reply, connection, visit);
     }
     Runnable leave = Caller.current().resume(visit);
-try { return traffic.reads.answered(read.command(), read, reply, connection, null); } finally { leave.run(); }
+    try {
+      return traffic.reads.answered(read.command(), read, reply, connection, null);
+    } finally {
+      leave.run();
+    }
   }
 
   private static CompletableFuture<Object> send(Redis redis, Words words) {
