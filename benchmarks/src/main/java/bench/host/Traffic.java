@@ -1,5 +1,7 @@
 package bench.host;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import bench.peers.Books;
 import bench.rig.Time;
 import java.time.Duration;
@@ -19,10 +21,14 @@ import java.util.stream.IntStream;
  */
 public final class Traffic {
   public static final Duration TTL = Duration.ofSeconds(3);
-  public static final Duration MEASURED = Duration.ofSeconds(9);
 
+  /** Stands for the time of a request that was still waiting when the run was given up. */
+  public static final long UNANSWERED = Long.MAX_VALUE;
+
+  private static final Duration MEASURED = Duration.ofSeconds(9);
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
   private static final int KEYS = 40;
-  private static final double REQUESTS_A_SECOND = 250;
+  private static final double REQUESTS_A_SECOND = 125;
   private static final int THREADS = 200;
   private static final double ZIPF_TOTAL =
       IntStream.rangeClosed(1, KEYS).mapToDouble(n -> 1.0 / n).sum();
@@ -59,9 +65,10 @@ public final class Traffic {
       }
     }
     threads.shutdown();
+    threads.awaitTermination(PATIENCE.toSeconds(), SECONDS);
     List<Long> times = new ArrayList<>();
     for (Future<Long> request : measured) {
-      times.add(request.get());
+      times.add(request.isDone() ? request.get() : UNANSWERED);
     }
     return times;
   }

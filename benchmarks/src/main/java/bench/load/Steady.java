@@ -17,6 +17,7 @@ import bench.report.Table;
 import bench.rig.Rig;
 import bench.rig.Time;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,16 +40,19 @@ public final class Steady {
   private Steady() {}
 
   public static Table measure(Rig rig) throws IOException {
-    Table table = new Table("", "loads", "p50, ms", "p99, ms", "slowest, ms");
+    Table table =
+        new Table("", "loads", "p50, ms", "p99, ms", "slowest, ms", "over 100 ms", "unanswered");
     for (Peer peer : rig.options.wanted(PEERS)) {
       try (Fleet fleet = new Fleet(rig, peer, JVMS, Traffic.TTL, CONNECTIONS / JVMS)) {
         List<Long> micros = play(fleet);
         table.row(
             peer.label,
             fleet.loads(),
-            Table.decimal(millisAt(micros, 0.5), 1),
-            Table.decimal(millisAt(micros, 0.99), 1),
-            millisAt(micros, 1));
+            millisAt(micros, 0.5),
+            millisAt(micros, 0.99),
+            millisAt(micros, 1),
+            micros.stream().filter(took -> took > 100_000).count(),
+            Collections.frequency(micros, Traffic.UNANSWERED));
       }
     }
     return table;
@@ -66,7 +70,8 @@ public final class Steady {
         .toList();
   }
 
-  private static double millisAt(List<Long> micros, double share) {
-    return quantile(micros, took -> took / 1000.0, share);
+  private static String millisAt(List<Long> micros, double share) {
+    double took = quantile(micros, Long::doubleValue, share);
+    return took >= (double) Traffic.UNANSWERED ? "unanswered" : Table.decimal(took / 1000, 1);
   }
 }
