@@ -5,6 +5,9 @@ final class Evidence {
   /** A miss and a write that are closer than this had no load between them. */
   private static final long REAL_GAP_MICROS = 1000;
 
+  /** Hooking the client slows the host just as discovery begins, and with it the open loads. */
+  private static final long HOOKING_MICROS = 1_000_000;
+
   long hits;
   long misses;
   long missesOnEventLoops;
@@ -50,7 +53,7 @@ final class Evidence {
 
   /** Leaves out writes so early that they may be fills whose misses came before discovery. */
   long unexplained(Moments writes) {
-    return writes.after(2 * longestLoadMicros);
+    return writes.after(loads() == 0 ? 0 : 2 * longestLoadMicros + HOOKING_MICROS);
   }
 
   void add(Evidence other) {

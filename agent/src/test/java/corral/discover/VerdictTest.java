@@ -233,6 +233,19 @@ class VerdictTest {
     }
   }
 
+  @Test
+  void herdDelayedByTheHooking_isNoEvidenceAgainst() {
+    try (Traffic midway = new Traffic()) {
+      midway.pass(900);
+      midway.as(1, () -> midway.set("book:1"));
+      midway.as(1, () -> midway.hit("book:1"));
+      midway.as(2, () -> midway.set("book:1"));
+      midway.herd("book:2", 4, 200);
+
+      assertThat(midway.findings().caches).extracting("keys").containsExactly("book:*");
+    }
+  }
+
   private void assertRejected(Verdict verdict, Consumer<String> habit) {
     Findings findings = play(habit);
     assertThat(findings.caches).extracting("keys").containsExactly("book:*");
