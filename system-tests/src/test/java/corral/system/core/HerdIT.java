@@ -16,6 +16,7 @@ import corral.system.harness.Row;
 import corral.system.harness.Service;
 import corral.system.harness.Shared;
 import host.shop.JedisShop;
+import host.shop.LettuceBatchShop;
 import host.shop.LettuceShop;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The main job, with a named site. */
 class HerdIT {
   static final String[] RULE = {
-    "rule.books.keys = book:*", "rule.books.site = host.shop.Shop#find"
+    "rule.books.keys = book:*",
+    "rule.books.site = host.shop.Shop#find, host.shop.LettuceBatchShop#findAll"
   };
   private static final Libraries BOTH = Libraries.JEDIS.and(Libraries.LETTUCE);
   private static final Redis REDIS = Shared.SINGLE.redis();
@@ -149,6 +151,23 @@ class HerdIT {
 
     assertThat(second.results()).containsOnly("other");
     assertThat(row.loads()).isEqualTo(2);
+  }
+
+  @Test
+  void mget_acrossClusterSlots_loadsEachKeyOnce() {
+    Fleet two = new Fleet(FLEET.jvms().subList(0, 2));
+    try (Service shop = two.open(LettuceBatchShop.class, Shared.CLUSTER.redis())) {
+      Row first = Database.row().hold();
+      Row second = Database.row().hold();
+
+      Herd herd = shop.herd(3, "findAll", first.id(), second.id());
+      shop.awaitParked(5);
+      first.release();
+      second.release();
+
+      assertThat(herd.results()).containsOnly(List.of(first.value(), second.value()).toString());
+      assertThat(List.of(first.loads(), second.loads())).containsOnly(1);
+    }
   }
 
   @ParameterizedTest
