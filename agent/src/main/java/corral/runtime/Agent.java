@@ -18,6 +18,7 @@ import corral.support.Clock;
 import corral.support.Log;
 import corral.support.RealClock;
 import corral.support.Tap;
+import corral.support.Threads;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -60,7 +61,7 @@ public final class Agent {
   private boolean tapped;
 
   private Agent(Instrumentation instrumentation) {
-    core = new Core(new RealClock("timer"), chores, this::learnLater, findings);
+    core = new Core(new RealClock(Threads.TIMER), chores, this::learnLater, findings);
     weaver = new Weaver(instrumentation, findings, core);
     Bridge.install(core);
   }

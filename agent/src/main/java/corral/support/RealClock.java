@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** The JVM's clock, with one timer thread that ends when no timer is left. */
 public final class RealClock implements Clock {
@@ -13,7 +14,13 @@ public final class RealClock implements Clock {
   private final ScheduledThreadPoolExecutor timers;
 
   public RealClock(String threadName) {
-    timers = new ScheduledThreadPoolExecutor(1, work -> Threads.daemon(threadName, work));
+    timers =
+        new ScheduledThreadPoolExecutor(1, Threads.workers(threadName)) {
+          @Override
+          protected void afterExecute(Runnable task, @Nullable Throwable failure) {
+            Threads.retireIfOld();
+          }
+        };
     timers.setRemoveOnCancelPolicy(true);
     timers.setKeepAliveTime(IDLE_MILLIS, MILLISECONDS);
     timers.allowCoreThreadTimeOut(true);

@@ -4,13 +4,32 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.security.AccessController;
 import java.security.PrivilegedAction;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** Makes Corral's threads: named daemons that neither keep a JVM alive nor pin a host's loader. */
 public final class Threads {
+  /** The name of the thread that runs every renewal, poll and deadline. */
+  public static final String TIMER = "timer";
+
   private static final int IDLE_SECONDS = 2;
   private static final int LAST_ACCESS_CONTEXTS = 23;
+
+  private static final long WORKING_LIFE_NANOS = SECONDS.toNanos(5);
+  private static final ThreadLocal<Long> BORN = ThreadLocal.withInitial(System::nanoTime);
+
+  private static final Executor DELIVERY = pool("delivery", 4, Integer.MAX_VALUE);
+
+  private static final class Retirement extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Retirement() {
+      super(null, null, false, false);
+    }
+  }
 
   private Threads() {}
 
@@ -50,6 +69,42 @@ public final class Threads {
         : create.run();
   }
 
+  /** For a pool that calls {@link #retireIfOld} after each task. */
+  static ThreadFactory workers(String name) {
+    return worker ->
+        daemon(
+            name,
+            () -> {
+              BORN.set(System.nanoTime());
+              try {
+                worker.run();
+              } catch (Retirement done) {
+                // The pool has started a successor.
+              }
+            });
+  }
+
+  /**
+   * A client or the host may leave thread-locals on a worker, which would pin an undeployed
+   * application for as long as the others keep that worker busy.
+   */
+  static void retireIfOld() {
+    if (System.nanoTime() - BORN.get() > WORKING_LIFE_NANOS) {
+      throw new Retirement();
+    }
+  }
+
+  /**
+   * Completes a future of the host's, whose callbacks may block, and so never on the timer thread.
+   */
+  public static void deliver(Runnable completion) {
+    if (Thread.currentThread().getName().equals("corral-" + TIMER)) {
+      DELIVERY.execute(completion);
+    } else {
+      completion.run();
+    }
+  }
+
   /** A pool with no thread while it has no work. It rejects work that its queue has no room for. */
   public static ThreadPoolExecutor pool(String name, int threads, int queueLength) {
     ThreadPoolExecutor pool =
@@ -59,7 +114,12 @@ public final class Threads {
             IDLE_SECONDS,
             SECONDS,
             new LinkedBlockingQueue<>(queueLength),
-            work -> daemon(name, work));
+            workers(name)) {
+          @Override
+          protected void afterExecute(Runnable task, @Nullable Throwable failure) {
+            retireIfOld();
+          }
+        };
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }

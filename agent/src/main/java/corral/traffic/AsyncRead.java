@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A read with a future that may be held back, from its sending to the reply that the host sees. */
 public final class AsyncRead {
+
   public final Visit visit;
   private final Reads reads;
   private final Command command;
@@ -40,7 +41,11 @@ public final class AsyncRead {
                   may && !isOvertaken()
                       ? reads.answered(command, args, first, connection, visit)
                       : null;
-              return held == null ? completedFuture(first) : held.hold(first, readAgain);
+              if (held == null) {
+                return completedFuture(first);
+              }
+              held.unwanted = this::isOvertaken;
+              return held.hold(first, readAgain);
             })
         .thenApply(latest -> isOvertaken() ? first : latest);
   }

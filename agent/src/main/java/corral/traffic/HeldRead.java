@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,9 @@ public final class HeldRead {
   private int settled;
   private boolean hideHit;
   private volatile boolean abandoned;
+
+  /** Says when an async caller is to have its first reply after all, and so no lease either. */
+  BooleanSupplier unwanted = () -> false;
 
   HeldRead(Reads reads, Command command, List<Wanted> wanted, HostConnection connection) {
     this.reads = reads;
@@ -162,6 +166,10 @@ public final class HeldRead {
 
   private CompletableFuture<Step> take(Wanted want, Turn turn) {
     Lease lease = want.attempt.lease();
+    if (unwanted.getAsBoolean()) {
+      abandoned = true;
+      settled = wanted.size();
+    }
     if (abandoned && lease != null) {
       lease.leave(Outcome.FAILED);
     }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import corral.site.Caller;
 import corral.support.Futures;
 import corral.support.Log;
+import corral.support.Threads;
 import corral.traffic.AsyncRead;
 import corral.traffic.Listing;
 import io.lettuce.core.output.CommandOutput;
@@ -74,8 +75,11 @@ final class StandIn {
                   Log.fault("reading with Lettuce", fault);
                 }
                 Object answer = fault == null ? processed : reply;
-                Log.contain("reading with Lettuce", () -> delivery.accept(answer));
-                deliver(answer);
+                Threads.deliver(
+                    () -> {
+                      Log.contain("reading with Lettuce", () -> delivery.accept(answer));
+                      deliver(answer); // In case that failed before it came to this.
+                    });
               });
         });
     return twin;
