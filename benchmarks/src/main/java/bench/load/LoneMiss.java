@@ -10,6 +10,7 @@ import static bench.peers.Peer.POLLING_LOCK;
 import static bench.peers.Peer.REDISSON;
 import static bench.peers.Peer.SPRING_LOCK;
 import static bench.report.Stats.median;
+import static bench.report.Stats.quantile;
 
 import bench.peers.Peer;
 import bench.report.Table;
@@ -45,7 +46,7 @@ public final class LoneMiss {
     Table table = new Table("", "round trips", "Redis commands");
     for (Peer peer : rig.options.wanted(PEERS)) {
       List<Cost> costs = misses(rig, peer);
-      table.row(peer.label, median(costs, Cost::roundTrips), median(costs, Cost::commands));
+      table.row(peer.label, quantile(costs, Cost::roundTrips, 0), median(costs, Cost::commands));
     }
     return table;
   }
