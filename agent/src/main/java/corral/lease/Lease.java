@@ -48,7 +48,11 @@ public final class Lease {
   /** Completes when waiters should stop waiting. */
   public final CompletableFuture<Outcome> settled = new CompletableFuture<>();
 
-  /** Completes when the lease is over, with whether the entry was filled under it. */
+  /**
+   * Completes when the lease is over, with whether the entry was written under it. A write that
+   * this JVM had voided does not count: an async host that deletes before each fill gains nothing
+   * by leases.
+   */
   public final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
   /** When it was granted, by {@link Order}. */
@@ -67,6 +71,7 @@ public final class Lease {
   // The rest is guarded by this object's monitor, inside which nothing is sent or completed.
   private State state = State.LOADING;
   private boolean knownVoid;
+  private boolean written;
   private boolean collected;
   private boolean lingering;
 
@@ -134,6 +139,7 @@ public final class Lease {
     synchronized (this) {
       stale = knownVoid || uncheckable;
       checkedBy = uncheckable ? null : token;
+      written |= !stale;
       knownVoid |= maybeAnothers;
       state = state == State.LOADING && !maybeAnothers ? State.WRITING : state;
       writesUnderWay++;
@@ -326,11 +332,13 @@ public final class Lease {
   }
 
   private void close(Outcome outcome) {
+    boolean wrote;
     synchronized (this) {
+      wrote = written;
       state = state == State.LAPSED ? State.LAPSED : State.RELEASED;
     }
     redis = null;
     settled.complete(outcome);
-    closed.complete(settled.join() == Outcome.FILLED);
+    closed.complete(wrote || settled.join() == Outcome.FILLED);
   }
 }

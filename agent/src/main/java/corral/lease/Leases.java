@@ -77,8 +77,11 @@ public final class Leases {
    * JVM's waiters are woken by its reply, since a claim sent before that could find the lease still
    * held.
    */
-  public Request voidAll(Entry key, Collection<String> fields) {
-    Request request = Requests.voidLeases(key.key, fields);
+  public Request voidAll(Entry key, Collection<String> fields, boolean overwrite) {
+    Request request =
+        overwrite && fields.isEmpty()
+            ? Requests.voidOverwritten(key.key)
+            : Requests.voidLeases(key.key, fields);
     for (Lease lease : onKey(key)) {
       if (fields.isEmpty() || lease.entry.field == null || fields.contains(lease.entry.field)) {
         lease.voidedBy(request);

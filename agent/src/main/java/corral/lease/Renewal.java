@@ -15,6 +15,8 @@ final class Renewal {
   private final Lease lease;
   private final Clock clock;
 
+  private @Nullable Request latest;
+
   /** Guarded by this object's monitor. */
   private Clock.@Nullable Timer next;
 
@@ -35,8 +37,10 @@ final class Renewal {
       return;
     }
     later(PERIOD_NANOS, this::renew);
-    Request request = lease.renewal();
+    // More of them would only lengthen the queue that this one is stuck in.
+    Request request = latest == null || latest.reply.isDone() ? lease.renewal() : null;
     if (request != null) {
+      latest = request;
       lease.sendInBackground(request);
     }
   }

@@ -74,6 +74,11 @@ public final class Requests {
     return onKey("HDEL", LeaseNames.lease(key), doomed);
   }
 
+  /** As {@link #voidLeases} for a whole key, in a way that tells its leader of an overwrite. */
+  static Request voidOverwritten(String key) {
+    return onKey("HDEL", LeaseNames.lease(key), Arrays.asList("e", "a", holder(null)));
+  }
+
   public static Request voidByName(String lease) {
     return onKey("HDEL", lease, Arrays.asList("e", "a"));
   }

@@ -43,9 +43,8 @@ public final class Place implements Attempt.Listener {
       ranOutInARow = ranOut ? ranOutInARow % FLIGHTS_RUN_OUT + 1 : 0;
       lastRanOut = clock.nanos();
     }
-    String warning = warning();
-    if (ranOut && warning != null) {
-      Log.warnOnce("paused " + name, warning);
+    if (ranOut) {
+      logWarning();
     }
   }
 
@@ -59,10 +58,22 @@ public final class Place implements Attempt.Listener {
     return !everFilled && unfilled >= LEASES_UNFILLED && clock.nanos() - lastUnfilled < REST_NANOS;
   }
 
-  synchronized void leaseEnded(boolean filled) {
-    everFilled |= filled;
-    unfilled = Math.min(LEASES_UNFILLED, unfilled + 1);
-    lastUnfilled = clock.nanos();
+  void leaseEnded(boolean filled) {
+    synchronized (this) {
+      everFilled |= filled;
+      unfilled = Math.min(LEASES_UNFILLED, unfilled + 1);
+      lastUnfilled = clock.nanos();
+    }
+    if (!filled) {
+      logWarning();
+    }
+  }
+
+  private void logWarning() {
+    String warning = warning();
+    if (warning != null) {
+      Log.warnOnce(warning, warning);
+    }
   }
 
   synchronized boolean isWorthStudying() {

@@ -48,7 +48,7 @@ final class Write {
     if (fields.isEmpty() || own.stream().anyMatch(lease -> lease.entry.field == null)) {
       plan.before.add(leases.voidOthers(key, own));
     } else if (!others.isEmpty()) {
-      plan.before.add(leases.voidAll(key, others));
+      plan.before.add(leases.voidAll(key, others, false));
     }
   }
 
@@ -80,13 +80,13 @@ final class Write {
     }
 
     if (writers.isEmpty()) {
-      plan.before.add(leases.voidAll(key, fields));
+      plan.before.add(leases.voidAll(key, fields, effect == Effect.SET));
     } else if (!coversKey && !unleased.isEmpty()) {
-      plan.before.add(leases.voidAll(key, unleased));
+      plan.before.add(leases.voidAll(key, unleased, effect == Effect.SET));
     }
     if (anonymous && !filledLeases.isEmpty()) {
       // It may as well be an overwrite, which must void whoever leads now.
-      plan.after.add(leases.voidAll(key, fields));
+      plan.after.add(leases.voidAll(key, fields, effect == Effect.SET));
     }
   }
 

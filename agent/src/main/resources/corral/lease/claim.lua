@@ -1,4 +1,4 @@
--- Answers "present", "marked CALL", "held TOKEN" or "granted".
+-- Answers "present", "marked CALL", "held TOKEN", "granted", or "unknown" while none is granted.
 -- ARGV[3]: "value", "collection", or for a refresh the TTL in ms above which none is needed.
 local need = ARGV[3]
 if need == 'value' and present() then return 'present' end
@@ -22,6 +22,7 @@ if absence then
   local since, missing = (call('GET', marker) or ''):match('^(%S+) (.*)$')
   if since == absence then return 'marked ' .. missing end
 end
+if quiet and tonumber(quiet) > time then return 'unknown' end
 epoch = epoch or token
 store(time, TTL, 'e', epoch, slot, token, 't:' .. token, epoch, 'd:' .. token, time + TTL)
 return 'granted'

@@ -3,6 +3,7 @@
 -- so, and the rest are the hash fields written. The answer is "filled" or "stale".
 -- Otherwise ARGV[3] is the outcome. With "absent" come the ms for which to remember that, and a
 -- digest of the loader call that found nothing.
+local QUIET = 10000
 local outcome = ARGV[3]
 read()
 local valid = began and began == epoch and holder == token
@@ -15,6 +16,13 @@ if outcome == 'fill' or outcome == 'fill-and-keep' then
     outcome = 'stale'
     if slot == 'c' then call('DEL', key) end
     for i = 5, #ARGV do call('HDEL', key, ARGV[i]) end
+    -- Only an overwrite takes both the epoch and the holder. Where readers that never wait fill the
+    -- key too, each deletion starts loads that void the next leader, without end. So after the
+    -- second in a row, no lease is granted for a while, and the key settles as with no agent.
+    if slot == 'c' and began and not epoch and not holder then
+      local time = now()
+      store(time, quiet and QUIET or TTL, 'q', quiet and time + QUIET or 0)
+    end
   end
   if keep then
     if holder == token then call('HDEL', lease, slot) end
@@ -31,7 +39,8 @@ end
 if not began then return outcome end
 
 local ended = {'t:' .. token, 'd:' .. token, 'o:' .. token}
-if holder == token then ended[4] = slot end
+if holder == token then table.insert(ended, slot) end
+if valid and outcome == 'filled' then table.insert(ended, 'q') end
 call('HDEL', lease, unpack(ended))
 if valid and outcome ~= 'filled' and outcome ~= 'stale' then
   -- Waiters in other JVMs need to know how it ended.

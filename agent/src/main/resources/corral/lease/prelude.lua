@@ -10,10 +10,10 @@ local function present()
   return redis.pcall('HEXISTS', key, slot:sub(3)) == 1
 end
 
-local epoch, holder, expiry, absence, flushed, swept, began
+local epoch, holder, expiry, absence, flushed, swept, quiet, began
 local function read()
-  epoch, holder, expiry, absence, flushed, swept, began =
-    unpack(call('HMGET', lease, 'e', slot, 'x', 'a', 'f', 's', 't:' .. token))
+  epoch, holder, expiry, absence, flushed, swept, quiet, began =
+    unpack(call('HMGET', lease, 'e', slot, 'x', 'a', 'f', 's', 'q', 't:' .. token))
 end
 
 -- Deadlines are on the hash's own clock, on which it expires at x. So no two machines' clocks are

@@ -43,6 +43,26 @@ class FilledFlightTest {
   }
 
   @Test
+  void readersThatNeverWait_overtakingEveryLeader_doNotKeepTheKeyEmpty() {
+    for (int round = 0; round < 3; round++) {
+      Call reader = fleet.here.call();
+      fleet.there.write("SET book:1 theirs");
+      reader.fill("ours");
+      assertThat(fleet.redis.keys().contains("book:1")).as("round %d", round).isEqualTo(round == 2);
+    }
+  }
+
+  @Test
+  void deletes_howeverMany_neverStopTheVoiding() {
+    for (int round = 0; round < 5; round++) {
+      Call reader = fleet.here.call();
+      fleet.there.write("DEL book:1");
+      reader.fill("old");
+      assertThat(fleet.redis.keys()).isEmpty();
+    }
+  }
+
+  @Test
   void hit_isOneCommand() {
     fleet.redis.call("SET", "book:1", "v");
 

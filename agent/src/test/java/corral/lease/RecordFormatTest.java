@@ -68,6 +68,24 @@ class RecordFormatTest extends ScriptFixture {
   }
 
   @Test
+  void overwrites_twoInARow_stopGrantsForTenSeconds() {
+    claim(STRING, "A");
+    run(Requests.voidOverwritten("book:1"));
+    assertThat(fill(STRING, "A")).isEqualTo("stale");
+    assertThat(record()).isEqualTo(Map.of("x", "2000", "q", "0"));
+
+    assertThat(claim(STRING, "B")).isEqualTo("granted");
+    run(Requests.voidOverwritten("book:1"));
+    assertThat(fill(STRING, "B")).isEqualTo("stale");
+    assertThat(record()).isEqualTo(Map.of("x", "10000", "q", "10000"));
+
+    clock.advance(9999);
+    assertThat(claim(STRING, "C")).isEqualTo("unknown");
+    clock.advance(2);
+    assertThat(claim(STRING, "C")).isEqualTo("granted");
+  }
+
+  @Test
   void markers() {
     claim(STRING, "A");
     endAbsent(STRING, "A", 3000);
@@ -93,6 +111,8 @@ class RecordFormatTest extends ScriptFixture {
         .containsExactly("HDEL", LEASE, "e", "a");
     assertThat(Requests.voidLeases("book:1", List.of("title")).words)
         .containsExactly("HDEL", LEASE, "a", "c", "c:title");
+    assertThat(Requests.voidOverwritten("book:1").words)
+        .containsExactly("HDEL", LEASE, "e", "a", "c");
     assertThat(Requests.poll(TITLE, "A").words)
         .containsExactly("HMGET", LEASE, "e", "t:A", "c:title", "d:A", "o:A");
   }

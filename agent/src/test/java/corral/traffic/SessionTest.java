@@ -24,7 +24,7 @@ class SessionTest {
     assertThat(exec.before).isEmpty();
     assertThat(exec.after)
         .map(request -> String.join(" ", request.words))
-        .containsExactly("HDEL corral:{book:1} e a");
+        .containsExactly("HDEL corral:{book:1} e a c");
   }
 
   @Test

@@ -17,7 +17,7 @@ class WritesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "SET book:1 v, HDEL corral:{book:1} e a",
+    "SET book:1 v, HDEL corral:{book:1} e a c",
     "DEL cart:1 book:1, HDEL corral:{book:1} e a",
     "EXPIRE book:1 0, HDEL corral:{book:1} e a",
     "INCR book:1, HDEL corral:{book:1} e a",
