@@ -45,7 +45,8 @@ class MethodKindsIT {
                   "rule.remote.loader = host.loaders.Kinds.Remote#fetch",
                   "rule.mapper.loader = host.loaders.Kinds.Mapper#select",
                   "rule.source.loader = host.loaders.Kinds.Source#read",
-                  "rule.lent.loader = host.loaders.Kinds.Lent#lend",
+                  // A limit: its interface, which the body's class lacks, cannot be named instead.
+                  "rule.lent.loader = host.loaders.Kinds.Borrower#lend",
                   "rule.default.loader = host.loaders.Kinds.Defaulted#get",
                   "rule.mixed.loader = host.loaders.Kinds.Mixed#mixIn",
                   Rules.loaders("mybatis", MyBatisShop.Books.class, "select")));
