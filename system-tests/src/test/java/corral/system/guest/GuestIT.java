@@ -23,7 +23,6 @@ import host.guest.Bulk;
 import host.guest.Modular;
 import host.guest.OtherAgent;
 import host.guest.OwnLibraries;
-import host.guest.Probe;
 import host.loaders.Copies;
 import host.shop.JedisShop;
 import host.shop.LettuceShop;
@@ -72,8 +71,7 @@ class GuestIT {
       fleet.open(Copies.class, null).assertOneLoad(5, "find");
       Service shop = fleet.open(JedisShop.class, REDIS).learn("find");
       shop.assertOneLoad(12, "find");
-      App probe = jvm.open(Probe.class, null);
-      Await.until("the JMX beans", () -> !probe.call("counter", "books", "Loads").equals("-1"));
+      assertThat(Gauges.of(jvm).counter("books", "LoadsSaved")).isEqualTo(11);
       assertThat(jvm.log()).doesNotContainIgnoringCase("warn");
 
       // Netty earns warnings of its own on the newer JDKs.
