@@ -14,6 +14,9 @@ public final class Command {
   /** Null unless the command is a read. */
   public final @Nullable MissReply miss;
 
+  /** Whether it changes nothing, and its first argument is the only key that it can name. */
+  public final boolean readsFirstKey;
+
   final Ttl.@Nullable Place ttlPlace;
 
   Command(
@@ -27,10 +30,14 @@ public final class Command {
     this.layout = layout;
     this.miss = miss;
     this.ttlPlace = ttlPlace;
+    this.readsFirstKey = miss != null && ttlPlace == null && layout != Layout.KEYS;
   }
 
   /** Whether this call is a read whose reply tells, entry by entry, what is missing. */
   public boolean reads(Args args) {
+    if (layout == Layout.KEY) {
+      return miss != null && args.count() > 0;
+    }
     return miss == MissReply.NIL_EACH
         ? layout.entries(args) > 0
         : miss != null && layout.entries(args) == 1;

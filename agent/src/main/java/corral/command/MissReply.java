@@ -14,21 +14,20 @@ public enum MissReply {
   EMPTY;
 
   public boolean says(@Nullable Object reply, int entry) {
-    switch (this) {
-      case NIL:
-        return reply == null;
-      case NIL_EACH:
-        return reply instanceof List
-            && entry < ((List<?>) reply).size()
-            && ((List<?>) reply).get(entry) == null;
-      case ZERO:
-        return Long.valueOf(0).equals(reply) || Boolean.FALSE.equals(reply);
-      case EMPTY:
-        return reply instanceof Map
-            ? ((Map<?, ?>) reply).isEmpty()
-            : reply instanceof Collection && ((Collection<?>) reply).isEmpty();
+    if (this == NIL) {
+      return reply == null;
     }
-    throw new AssertionError(this);
+    if (this == ZERO) {
+      return Long.valueOf(0).equals(reply) || Boolean.FALSE.equals(reply);
+    }
+    if (this == NIL_EACH) {
+      return reply instanceof List
+          && entry < ((List<?>) reply).size()
+          && ((List<?>) reply).get(entry) == null;
+    }
+    return reply instanceof Map
+        ? ((Map<?, ?>) reply).isEmpty()
+        : reply instanceof Collection && ((Collection<?>) reply).isEmpty();
   }
 
   /** The miss to hand over in place of this hit of one string or field, for an early refresh. */

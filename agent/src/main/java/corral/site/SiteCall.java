@@ -35,7 +35,9 @@ public final class SiteCall implements SiteHook {
       references = new Object[opened.parameters.length()];
       primitives = new long[opened.parameters.length()];
     }
-    site = opened;
+    if (site != opened) {
+      site = opened; // Under G1, storing a reference in an old object costs a fence.
+    }
     self = receiver;
     count = 0;
     unawaitedRead = false;

@@ -75,6 +75,10 @@ public final class Reads {
     return null;
   }
 
+  public @Nullable ActiveRule ruleOf(byte @Nullable [] key) {
+    return key == null ? null : rules.forKey(key);
+  }
+
   /** Whether reads under no rule are of interest too. */
   public boolean isTapped() {
     return observer.tap != null;

@@ -25,8 +25,13 @@ abstract class JedisArgs implements Args {
     return JedisApi.MODERN ? new Modern() : new Legacy();
   }
 
-  /** Turns to this command, and gives its name. */
-  abstract byte[] view(@Nullable Object command, Object arguments);
+  abstract byte[] name(@Nullable Object command, Object arguments);
+
+  /** The first argument, if there is one. */
+  abstract byte @Nullable [] first(Object arguments);
+
+  /** Turns to this command. */
+  abstract void view(Object arguments);
 
   /** Lets go of the host's values. */
   abstract void clear();
@@ -49,33 +54,48 @@ abstract class JedisArgs implements Args {
   private static final class Modern extends JedisArgs {
     private static final MethodHandle WORDS =
         Members.getter(Members.field(CommandArguments.class, "args"));
-    private static final ArrayList<?> NONE = new ArrayList<>();
+    private @Nullable ArrayList<?> viewed;
 
-    private ArrayList<?> words = NONE;
+    @SuppressWarnings(
+        "NonApiType") // Calls on the class are inlined, and on the interface not always.
+    private static ArrayList<?> words(Object arguments) {
+      return (ArrayList<?>) Members.read(WORDS, arguments);
+    }
 
     @Override
-    byte[] view(@Nullable Object command, Object arguments) {
-      words = (ArrayList<?>) Members.read(WORDS, arguments);
-      return get(-1);
+    byte[] name(@Nullable Object command, Object arguments) {
+      return ((Rawable) words(arguments).get(0)).getRaw();
+    }
+
+    @Override
+    byte @Nullable [] first(Object arguments) {
+      ArrayList<?> words = words(arguments);
+      return words.size() < 2 ? null : ((Rawable) words.get(1)).getRaw();
+    }
+
+    @Override
+    void view(Object arguments) {
+      viewed = words(arguments);
     }
 
     @Override
     public int count() {
-      return words.size() - 1;
+      return requireNonNull(viewed).size() - 1;
     }
 
     @Override
     public byte[] get(int index) {
-      return ((Rawable) words.get(index + 1)).getRaw();
+      return ((Rawable) requireNonNull(viewed).get(index + 1)).getRaw();
     }
 
     @Override
     void clear() {
-      words = NONE;
+      viewed = null;
     }
 
     @Override
     Object with(int index, byte[] value) {
+      ArrayList<?> words = requireNonNull(viewed);
       CommandArguments copy = new CommandArguments((ProtocolCommand) words.get(0));
       for (int i = 0; i < count(); i++) {
         copy.add(i == index ? value : words.get(i + 1));
@@ -85,10 +105,10 @@ abstract class JedisArgs implements Args {
   }
 
   private static final class Legacy extends JedisArgs {
-    private static final byte[][] NONE = {};
+
     private static final MethodHandle NAME = nameOfCommand();
 
-    private byte[][] words = NONE;
+    private byte @Nullable [][] words;
 
     /** Jedis 2 has an enum with a field, and Jedis 3 an interface with a method. */
     private static MethodHandle nameOfCommand() {
@@ -111,29 +131,38 @@ abstract class JedisArgs implements Args {
     }
 
     @Override
-    byte[] view(@Nullable Object command, Object arguments) {
-      words = (byte[][]) arguments;
+    byte[] name(@Nullable Object command, Object arguments) {
       return (byte[]) Members.read(NAME, requireNonNull(command));
     }
 
     @Override
+    byte @Nullable [] first(Object arguments) {
+      return ((byte[][]) arguments).length == 0 ? null : ((byte[][]) arguments)[0];
+    }
+
+    @Override
+    void view(Object arguments) {
+      words = (byte[][]) arguments;
+    }
+
+    @Override
     public int count() {
-      return words.length;
+      return requireNonNull(words).length;
     }
 
     @Override
     public byte[] get(int index) {
-      return words[index];
+      return requireNonNull(words)[index];
     }
 
     @Override
     void clear() {
-      words = NONE;
+      words = null;
     }
 
     @Override
     Object with(int index, byte[] value) {
-      byte[][] copy = words.clone();
+      byte[][] copy = requireNonNull(words).clone();
       copy[index] = value;
       return copy;
     }

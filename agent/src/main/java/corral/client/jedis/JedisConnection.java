@@ -66,10 +66,13 @@ final class JedisConnection implements JedisHook {
   /** What is to follow the command that is being written. */
   private List<Request> trailing = Collections.emptyList();
 
-  /** The read in {@link #args}, while it is the only command that awaits a reply. */
-  private @Nullable Command loneRead;
+  /** Whether the latest command is a read of interest, and the only one that awaits a reply. */
+  private boolean lone;
 
-  private @Nullable ActiveRule loneRule;
+  // Stored only when they change: under G1, storing a reference in an old object costs a fence.
+  private byte @Nullable [] latestName;
+  private @Nullable Command latestCommand;
+  private @Nullable ActiveRule latestRule;
 
   /** Set before the rules are consulted, so that a detach cannot miss what comes of them. */
   private volatile boolean deciding;
@@ -86,11 +89,17 @@ final class JedisConnection implements JedisHook {
     wire.hostSending();
     boolean afterAsking = asking;
     asking = false;
-    loneRead = null;
-    Command command = Commands.named(args.view(name, arguments));
+    lone = false;
+    Command command = command(args.name(name, arguments));
     if (command == null || wire.hasFailed()) {
       return arguments;
     }
+    boolean oneKey = command.readsFirstKey;
+    ActiveRule rule = oneKey ? traffic.reads.ruleOf(args.first(arguments)) : null;
+    if (oneKey && rule == null && alignment == Alignment.ALIGNED && !traffic.reads.isTapped()) {
+      return arguments;
+    }
+    args.view(arguments);
     if (alignment == Alignment.UNKNOWN
         && command.layout != Layout.NO_KEY
         && JedisApi.isFlushed(connection)) {
@@ -98,8 +107,11 @@ final class JedisConnection implements JedisHook {
       alignment = Alignment.COUNTING;
     }
     if (command.reads(args) && wire.isAnswered() && session.mayHold() && !afterAsking) {
-      loneRule = traffic.reads.ruleOf(command, args);
-      loneRead = loneRule != null || traffic.reads.isTapped() ? command : null;
+      rule = oneKey ? rule : traffic.reads.ruleOf(command, args);
+      lone = rule != null || traffic.reads.isTapped();
+      if (rule != latestRule) {
+        latestRule = rule;
+      }
     }
     return command.onlyReads() ? arguments : changing(connection, command, arguments, afterAsking);
   }
@@ -107,7 +119,7 @@ final class JedisConnection implements JedisHook {
   @Override
   public void sent(Object target) {
     wire.hostSent();
-    if (loneRead == null) {
+    if (!lone) {
       args.clear();
     }
     if (deciding) {
@@ -133,8 +145,8 @@ final class JedisConnection implements JedisHook {
     }
     Connection connection = (Connection) target;
     Listing listing = listings.isEmpty() ? null : listings.remove(wire.nextReply());
-    Command command = loneRead;
-    loneRead = null;
+    Command command = lone ? latestCommand : null;
+    lone = false;
     counted(connection);
     everAnswered = true;
     if (alignment == Alignment.COUNTING && wire.isAnswered()) {
@@ -147,7 +159,7 @@ final class JedisConnection implements JedisHook {
       boolean done =
           command == null
               || alignment != Alignment.ALIGNED
-              || traffic.reads.isPlainHit(loneRule, command, reply);
+              || traffic.reads.isPlainHit(latestRule, command, reply);
       return done ? reply : hold(connection, requireNonNull(command), reply);
     } finally {
       args.clear();
@@ -159,7 +171,7 @@ final class JedisConnection implements JedisHook {
     if (wire.isReadingOwn()) {
       return;
     }
-    loneRead = null;
+    lone = false;
     args.clear();
     listings.remove(wire.nextReply());
     if (!(thrown instanceof JedisDataException)) {
@@ -193,14 +205,14 @@ final class JedisConnection implements JedisHook {
     } else {
       counted(connection);
     }
-    loneRead = null;
+    lone = false;
     deciding = false;
     abandonTrailing();
   }
 
   @Override
   public void readingMany() {
-    loneRead = null;
+    lone = false;
   }
 
   /** The connection is known to be idle and outside any transaction. */
@@ -225,6 +237,14 @@ final class JedisConnection implements JedisHook {
   /** Whether a request of Corral's can be sent and answered right now. */
   boolean isFree() {
     return alignment == Alignment.ALIGNED && wire.isIdle() && !session.isInMulti();
+  }
+
+  private @Nullable Command command(byte[] name) {
+    if (name != latestName) {
+      latestCommand = Commands.named(name);
+      latestName = name;
+    }
+    return latestCommand;
   }
 
   private void noteSocket(Connection connection) {
