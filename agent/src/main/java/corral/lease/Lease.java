@@ -70,7 +70,10 @@ public final class Lease {
 
   // The rest is guarded by this object's monitor, inside which nothing is sent or completed.
   private State state = State.LOADING;
-  private boolean knownVoid;
+
+  /** How many commands of this JVM's have voided it, or are about to. */
+  private int voids;
+
   private boolean written;
   private boolean collected;
   private boolean lingering;
@@ -137,10 +140,10 @@ public final class Lease {
     boolean stale;
     String checkedBy;
     synchronized (this) {
-      stale = knownVoid || uncheckable;
+      stale = voids > 0 || uncheckable;
       checkedBy = uncheckable ? null : token;
       written |= !stale;
-      knownVoid |= maybeAnothers;
+      voids += maybeAnothers ? 1 : 0;
       state = state == State.LOADING && !maybeAnothers ? State.WRITING : state;
       writesUnderWay++;
     }
@@ -151,7 +154,7 @@ public final class Lease {
     Futures.whenDone(
         request.reply,
         (reply, failure) -> {
-          if (failure != null && checkedBy != null) {
+          if (failure instanceof Request.Discarded || (failure != null && checkedBy != null)) {
             reopen(fields, failure);
           } else {
             filled(stale || Request.text(reply).equals("stale"), maybeAnothers);
@@ -204,9 +207,19 @@ public final class Lease {
   /** A write or a flush in this JVM has voided the lease, or will have when this is answered. */
   public void voidedBy(Request request) {
     synchronized (this) {
-      knownVoid = true;
+      voids++;
     }
-    Futures.whenDone(request.reply, (reply, failure) -> wakeUnlessWriting(Outcome.FAILED));
+    Futures.whenDone(
+        request.reply,
+        (reply, failure) -> {
+          if (failure instanceof Request.Discarded) {
+            synchronized (this) {
+              voids--;
+            }
+          } else {
+            wakeUnlessWriting(Outcome.FAILED);
+          }
+        });
   }
 
   /** The leader has left its site, but another thread may be about to write for it. */
@@ -241,7 +254,7 @@ public final class Lease {
         return;
       }
       state = State.RELEASED;
-      outcome = knownVoid ? Outcome.FAILED : collected ? Outcome.FILLED : how;
+      outcome = voids > 0 ? Outcome.FAILED : collected ? Outcome.FILLED : how;
       request = token == null ? null : release(token, outcome);
     }
     if (request == null) {
@@ -278,7 +291,7 @@ public final class Lease {
 
   private Request release(String own, Outcome outcome) {
     if (unconfirmed != null) {
-      return Requests.fill(entry, own, false, knownVoid, unconfirmed);
+      return Requests.fill(entry, own, false, voids > 0, unconfirmed);
     }
     return outcome == Outcome.ABSENT
         ? Requests.endAbsent(entry, own, rule.settings.negativeTtlMillis(), absentCall)
@@ -302,7 +315,7 @@ public final class Lease {
   private void reopen(Collection<String> fields, Throwable failure) {
     boolean scriptsFail = failure instanceof RedisError && ((RedisError) failure).stopsScripts();
     synchronized (this) {
-      unconfirmed = fields;
+      unconfirmed = failure instanceof Request.Discarded ? unconfirmed : fields;
       uncheckable |= scriptsFail;
       state = state == State.WRITING ? State.LOADING : state;
     }

@@ -47,6 +47,16 @@ public final class Request {
     return patienceNanos;
   }
 
+  /** The host's command that it was to go with never ran, as in a discarded transaction. */
+  public void discard() {
+    reply.completeExceptionally(new Discarded());
+  }
+
+  static final class Discarded extends CancellationException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /** Gives up on a request, which may or may not have run. */
   public void abandon() {
     reply.completeExceptionally(new CancellationException());
   }

@@ -180,6 +180,9 @@ public final class HeldRead {
       return completedFuture(Step.READ_AGAIN);
     }
     reads.sites.hand(want.attempt, command, want.origin, want.refresh != null);
+    if (lease != null && unwanted.getAsBoolean()) {
+      lease.leave(Outcome.FAILED); // The caller's write came just before it could find this lease.
+    }
     want.attempt.finish(false);
     want.attempt.rule.countHandedMiss();
     return settle();

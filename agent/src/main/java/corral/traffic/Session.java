@@ -67,6 +67,6 @@ public final class Session {
     watching = false;
     List<Request> unsent = new ArrayList<>(afterExec);
     afterExec.clear();
-    unsent.forEach(Request::abandon);
+    unsent.forEach(Request::discard);
   }
 }

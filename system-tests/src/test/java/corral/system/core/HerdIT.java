@@ -141,11 +141,10 @@ class HerdIT {
     jvm.awaitParked(2);
     row.set("other");
     Herd second = other.herd(3, "find", row.id());
-    // The pool gate goes by the site's arguments, so it may hold the second herd until here.
+    row.awaitLoads(2);
     jvm.awaitParked(4);
     firstLoad.answer();
     assertThat(first.results()).containsOnly("title-" + row.id());
-    row.awaitLoads(2);
     jvm.awaitParked(2);
     row.release();
 
