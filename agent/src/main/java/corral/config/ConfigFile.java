@@ -22,6 +22,15 @@ public final class ConfigFile {
     return Snapshot.of(path).parse();
   }
 
+  /** For settings that are Corral's own, and so right. */
+  public static ConfigFile of(String text) {
+    try {
+      return new Parser().parse(text);
+    } catch (Mistake mistake) {
+      throw new IllegalArgumentException(mistake);
+    }
+  }
+
   /** The rules that are right. Any other wrong setting, the mode included, is off. */
   public Config config() {
     return config;

@@ -13,7 +13,6 @@ import corral.metrics.Counter;
 import corral.metrics.Fallback;
 import corral.rule.ActiveRule;
 import corral.support.Clock;
-import corral.support.Futures;
 import corral.support.Order;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +132,7 @@ public final class Attempt {
     wakeUp = woken;
     flight.waiters.incrementAndGet();
     Clock.Timer timer = clock.after(deadline - began, () -> woken.complete(null));
-    Futures.then(flight.ended, woken::complete);
+    flight.enqueue(woken);
     return woken.thenCompose(
         outcome -> {
           timer.cancel();

@@ -5,7 +5,9 @@ import corral.lease.Lease;
 import corral.lease.Outcome;
 import corral.rule.ActiveRule;
 import corral.support.Order;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,9 @@ public final class Flight {
 
   final AtomicInteger waiters = new AtomicInteger();
 
+  /** A future's own callbacks run last first, which would make the longest waiter the last. */
+  private final Queue<CompletableFuture<@Nullable Outcome>> line = new ConcurrentLinkedQueue<>();
+
   /** Set once, if the leader is in this JVM. */
   volatile @Nullable Lease lease;
 
@@ -38,6 +43,23 @@ public final class Flight {
   Flight(Entry entry, ActiveRule rule) {
     this.entry = entry;
     this.rule = rule;
+  }
+
+  /** Wakes the waiter when the flight ends, after those who came before it. */
+  void enqueue(CompletableFuture<@Nullable Outcome> waiter) {
+    line.add(waiter);
+    if (ended.isDone()) {
+      wakeAll();
+    }
+  }
+
+  void wakeAll() {
+    Outcome outcome = ended.join();
+    for (CompletableFuture<@Nullable Outcome> next = line.poll();
+        next != null;
+        next = line.poll()) {
+      next.complete(outcome);
+    }
   }
 
   /** Whether its leader is done, and only the reply that ends the flight is outstanding. */

@@ -123,6 +123,7 @@ public final class Flights {
   private void end(Flight flight, Outcome outcome) {
     open.remove(flight.entry, flight);
     flight.ended.complete(outcome);
+    flight.wakeAll();
     flight.underWay.complete(false);
   }
 }

@@ -9,6 +9,7 @@ import corral.config.Config;
 import corral.config.ConfigFile;
 import corral.config.ConfigWatcher;
 import corral.config.MethodRef;
+import corral.config.Mode;
 import corral.config.Rule;
 import corral.instrument.Findings;
 import corral.instrument.Weaver;
@@ -36,7 +37,7 @@ public final class Agent {
   private static final long POLL_NANOS = MILLISECONDS.toNanos(500);
 
   /** Keeps the cost of starting JMX away from the host's first requests. */
-  private static final int POLLS_BEFORE_EXPORT = 3;
+  private static final int POLLS_BEFORE_EXPORT = 2;
 
   private static final long DRAIN_NANOS = SECONDS.toNanos(3);
   private static final int MAX_RULES_LOGGED = 20;
@@ -58,6 +59,7 @@ public final class Agent {
   private Set<String> toleratedProblems = Collections.emptySet();
   private @Nullable Exporters exporters;
   private int pollsSinceUsed;
+  private boolean rehearsed;
   private boolean tapped;
 
   private Agent(Instrumentation instrumentation) {
@@ -186,6 +188,13 @@ public final class Agent {
     }
     pollLater(watching);
     watching.poll();
+    if (!rehearsed && core.clients.isUsed() && config.mode() == Mode.PROTECT) {
+      rehearsed = true;
+      Threads.daemon(
+              "rehearsal",
+              () -> Log.contain("the rehearsal", () -> Rehearsal.run(core.traffic.clock, chores)))
+          .start();
+    }
     if (exporters == null && core.isUsed() && ++pollsSinceUsed >= POLLS_BEFORE_EXPORT) {
       export();
     }
