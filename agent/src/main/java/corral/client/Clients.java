@@ -7,7 +7,6 @@ import corral.support.WeakTable;
 import corral.traffic.Traffic;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -50,25 +49,25 @@ public final class Clients implements Publishers {
   private volatile boolean used;
 
   /** The host's classes hold the adapters, so that both are collected together. */
-  private final ClassValue<Optional<Adapter>> byClass =
-      new ClassValue<Optional<Adapter>>() {
+  private final ClassValue<Adapter> byClass =
+      new ClassValue<Adapter>() {
         @Override
-        protected Optional<Adapter> computeValue(Class<?> type) {
+        protected Adapter computeValue(Class<?> type) {
           // The superclass decides: Jedis's pool is a pool, and not a Jedis.
-          Optional<Adapter> inherited =
-              type.getSuperclass() == null ? Optional.empty() : get(type.getSuperclass());
-          if (inherited.isPresent()) {
+          Adapter inherited =
+              type.getSuperclass() == null ? Adapter.NONE : get(type.getSuperclass());
+          if (inherited != Adapter.NONE) {
             return inherited;
           }
           for (Library library : Library.values()) {
             if (type.getName().equals(library.anchor)) {
-              return leftAlone.test(type) ? Optional.empty() : probe(library, type);
+              return leftAlone.test(type) ? Adapter.NONE : probe(library, type);
             }
             if (type.getName().startsWith(library.prefix)) {
               return anchored(library, type);
             }
           }
-          return Optional.empty();
+          return Adapter.NONE;
         }
       };
 
@@ -80,8 +79,8 @@ public final class Clients implements Publishers {
     this.warn = warn;
   }
 
-  public @Nullable Adapter of(Object target) {
-    return byClass.get(target.getClass()).orElse(null);
+  public Adapter of(Object target) {
+    return byClass.get(target.getClass());
   }
 
   @Override
@@ -101,15 +100,15 @@ public final class Clients implements Publishers {
     return all;
   }
 
-  private Optional<Adapter> anchored(Library library, Class<?> type) {
+  private Adapter anchored(Library library, Class<?> type) {
     try {
       return byClass.get(Class.forName(library.anchor, false, type.getClassLoader()));
     } catch (ClassNotFoundException e) {
-      return Optional.empty();
+      return Adapter.NONE;
     }
   }
 
-  private Optional<Adapter> probe(Library library, Class<?> anchor) {
+  private Adapter probe(Library library, Class<?> anchor) {
     String adapterPackage = library.adapter.substring(0, library.adapter.lastIndexOf('.'));
     try {
       Adapter adapter =
@@ -120,14 +119,14 @@ public final class Clients implements Publishers {
               .newInstance(this);
       made.putIfAbsent(adapter, true);
       used = true;
-      return Optional.of(adapter);
+      return adapter;
     } catch (ReflectiveOperationException | LinkageError e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       warn.accept(
           anchor.getPackage().getName()
               + " is not a version that Corral knows, so it is left alone: "
               + cause);
-      return Optional.empty();
+      return Adapter.NONE;
     }
   }
 }

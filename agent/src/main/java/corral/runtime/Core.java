@@ -109,19 +109,17 @@ final class Core implements Hooks, HookedMethods {
 
   @Override
   public @Nullable JedisHook jedis(Object connection) {
-    Adapter adapter = clients.of(connection);
-    return adapter == null ? null : adapter.jedis(connection);
+    return clients.of(connection).jedis(connection);
   }
 
   @Override
   public @Nullable JedisHook knownJedis(Object connection) {
-    Adapter adapter = clients.of(connection);
-    return adapter == null ? null : adapter.knownJedis(connection);
+    return clients.of(connection).knownJedis(connection);
   }
 
   @Override
   public @Nullable LettuceHook lettuce(Object connection) {
-    return (LettuceHook) clients.of(connection);
+    return clients.of(connection).lettuce();
   }
 
   @Override
@@ -131,8 +129,7 @@ final class Core implements Hooks, HookedMethods {
 
   @Override
   public @Nullable PoolHook pool(Object pool) {
-    Adapter adapter = clients.of(pool);
-    return adapter instanceof PoolHook ? (PoolHook) adapter : null;
+    return clients.of(pool).pool();
   }
 
   @Override

@@ -10,7 +10,10 @@ import java.util.concurrent.Executors;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Cache-aside with no blocked thread but the database's. Its sites are stage, mono and flux. */
+/**
+ * Cache-aside with no blocked thread but the database's. Its sites are stage, mono, flux and
+ * joining.
+ */
 public class AsyncShop implements AutoCloseable {
   private final LettuceSource<String, String> redis;
   private final ExecutorService queries = Executors.newCachedThreadPool();
@@ -50,6 +53,16 @@ public class AsyncShop implements AutoCloseable {
 
   public CompletionStage<String> subscribeToFlux(String id) {
     return flux(id).single().toFuture();
+  }
+
+  /** A blocking site that uses the async API. */
+  public String joining(String id) {
+    String book = redis.async().get(key(id)).toCompletableFuture().join();
+    if (book == null) {
+      book = Db.load(id);
+      redis.async().setex(key(id), Shop.TTL_SECONDS, book).toCompletableFuture().join();
+    }
+    return book;
   }
 
   public CompletionStage<Long> evict(String id) {

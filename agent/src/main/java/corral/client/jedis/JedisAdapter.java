@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 
 /** One copy of Jedis, from 2.8 on. */
-public final class JedisAdapter implements Adapter {
+public final class JedisAdapter extends Adapter {
   private final Traffic traffic;
   private final Map<String, Sideline> sidelines = new ConcurrentHashMap<>();
   private volatile WeakTable<JedisConnection> connections = new WeakTable<>();

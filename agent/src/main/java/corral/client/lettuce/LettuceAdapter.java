@@ -27,7 +27,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One copy of Lettuce, from 5.0 on. */
-public final class LettuceAdapter implements Adapter, LettuceHook {
+public final class LettuceAdapter extends Adapter implements LettuceHook {
   final Traffic traffic;
   private final ServerNames names = new ServerNames();
 
@@ -66,6 +66,11 @@ public final class LettuceAdapter implements Adapter, LettuceHook {
         ? result
         : new BlockingRead(connection(handler), latest, split, timeoutNanos)
             .finish(traffic.reads, result);
+  }
+
+  @Override
+  public LettuceHook lettuce() {
+    return this;
   }
 
   @Override

@@ -13,7 +13,7 @@ import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.jspecify.annotations.Nullable;
 
 /** One copy of Commons Pool. Pools of anything but Redis connections are left alone. */
-public final class PoolAdapter implements Adapter, PoolHook {
+public final class PoolAdapter extends Adapter implements PoolHook {
   private final Clients clients;
   private final WeakTable<PoolRoom> rooms = new WeakTable<>();
 
@@ -21,6 +21,11 @@ public final class PoolAdapter implements Adapter, PoolHook {
     this.clients = clients;
     Members.method(GenericObjectPool.class, "borrowObject", long.class);
     Members.method(GenericObjectPool.class, "getFactory");
+  }
+
+  @Override
+  public PoolHook pool() {
+    return this;
   }
 
   @Override
@@ -41,7 +46,7 @@ public final class PoolAdapter implements Adapter, PoolHook {
   @Override
   public Object borrowed(Object pool, Object first) throws HostFailure {
     Adapter client = clients.of(first);
-    if (client == null) {
+    if (client == Adapter.NONE) {
       return first;
     }
     PoolRoom room = rooms.get(pool);

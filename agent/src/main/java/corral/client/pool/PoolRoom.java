@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import corral.bridge.HostFailure;
-import corral.client.Adapter;
 import corral.client.Clients;
 import corral.client.Pooled;
 import corral.support.Clock;
@@ -151,8 +150,7 @@ final class PoolRoom implements Pooled {
 
   private boolean answers(Object resource) {
     try {
-      Adapter client = clients.of(resource);
-      return client == null || client.answers(resource);
+      return clients.of(resource).answers(resource);
     } catch (Throwable fault) {
       Log.fault("borrowing from a pool", fault);
       return true;

@@ -14,7 +14,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Makes each subscription to a site's Mono or Flux one visit to that site. */
-public final class ReactorAdapter implements Adapter, Publishers {
+public final class ReactorAdapter extends Adapter implements Publishers {
   public ReactorAdapter(Clients unused) {}
 
   @Override

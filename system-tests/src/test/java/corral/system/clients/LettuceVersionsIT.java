@@ -42,7 +42,9 @@ class LettuceVersionsIT extends ClientSuite {
   @BeforeParameterizedClassInvocation(injectArguments = false)
   void start() {
     Resolver.resolve(VERSIONS.stream().map(Libraries::lettuce).toList());
-    String sites = "host.shop.AsyncShop#stage, host.shop.AsyncShop#mono, host.shop.AsyncShop#flux";
+    String sites =
+        "host.shop.AsyncShop#stage, host.shop.AsyncShop#mono, host.shop.AsyncShop#flux, "
+            + "host.shop.AsyncShop#joining";
     fleet =
         Fleet.of(
             2,
@@ -129,7 +131,7 @@ class LettuceVersionsIT extends ClientSuite {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"stage", "subscribeToMono"})
+  @ValueSource(strings = {"stage", "subscribeToMono", "joining"})
   void herd_afterManyAsyncFills_stillLoadsOnce(String method) {
     for (int i = 0; i < 12; i++) {
       async.apps().forEach(app -> app.call(method, Database.row().id()));
