@@ -36,6 +36,11 @@ public final class LastRead {
     }
   }
 
+  public static @Nullable Object peek() {
+    Sent sent = LATEST.get();
+    return sent == null ? null : sent.get();
+  }
+
   public static @Nullable Object connection() {
     Sent sent = LATEST.get();
     return sent == null ? null : sent.connection.get();

@@ -17,6 +17,7 @@ import corral.traffic.Plan;
 import corral.traffic.Session;
 import corral.traffic.Traffic;
 import java.io.OutputStream;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -55,8 +56,10 @@ final class JedisConnection implements JedisHook {
   private final JedisArgs args = JedisArgs.create();
   private final Map<Long, Listing> listings = new HashMap<>(0);
 
-  /** Tells when the connection has moved to a new socket. */
-  private @Nullable OutputStream stream;
+  /**
+   * Tells when the connection has moved to a new socket. Weak, for hosts that never close theirs.
+   */
+  private @Nullable WeakReference<OutputStream> stream;
 
   private Alignment alignment = Alignment.UNKNOWN;
   private boolean everAnswered;
@@ -249,10 +252,10 @@ final class JedisConnection implements JedisHook {
 
   private void noteSocket(Connection connection) {
     OutputStream current = JedisApi.output(connection);
-    if (current != stream) {
+    if (stream == null || current != stream.get()) {
       wire.discard(new CancellationException());
       wire = new Wire();
-      stream = current;
+      stream = new WeakReference<>(current);
       boolean unused = JedisApi.isUnused(connection);
       alignment = unused ? Alignment.ALIGNED : Alignment.UNKNOWN;
       address = new Address(unused ? 0 : Address.UNKNOWN);

@@ -34,6 +34,7 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
   /** The arguments of commands that a primary/replica connection is passing on to a node's. */
   private final WeakTable<Boolean> routed = new WeakTable<>();
 
+  private volatile boolean anyRouter;
   private volatile WeakTable<LettuceConnection> connections = new WeakTable<>();
 
   public LettuceAdapter(Clients clients) {
@@ -103,10 +104,15 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
 
   private LettuceConnection connection(Object handler) {
     LettuceConnection known = connections.get(handler);
-    return known != null
-        ? known
-        : connections.putIfAbsent(
-            handler, new LettuceConnection(this, (RedisChannelHandler<?, ?>) handler, names));
+    if (known != null) {
+      return known;
+    }
+    LettuceConnection made =
+        new LettuceConnection(this, (RedisChannelHandler<?, ?>) handler, names);
+    if (made.router) {
+      anyRouter = true;
+    }
+    return connections.putIfAbsent(handler, made);
   }
 
   /** Null where the command goes as it is. A command in a batch is never held. */
@@ -116,8 +122,7 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
         hosts.getType() instanceof OwnCommand.Name
             ? null
             : Commands.named(hosts.getType().getBytes());
-    if (command == null
-        || (!connection.router && hosts.getArgs() != null && routed.get(hosts.getArgs()) != null)) {
+    if (command == null || (!connection.router && isPassedOn(hosts, command))) {
       return null;
     }
     if (batch == null && command.effect != Effect.EXEC && command.effect != Effect.DISCARD) {
@@ -137,10 +142,28 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
     if (batch == null && command.reads(args) && connection.mayHold()) {
       sending = watch(connection, hosts, command, args, sending);
     }
-    if (connection.router && hosts.getArgs() != null) {
-      routed.putIfAbsent(hosts.getArgs(), true);
+    if (!command.onlyReads()) {
+      passingOn(connection, hosts);
     }
     return sending;
+  }
+
+  /** Keeps the connection that a router hands this command to from taking it for a new one. */
+  void passingOn(LettuceConnection connection, RedisCommand<?, ?, ?> command) {
+    if (connection.router && command.getArgs() != null) {
+      routed.putIfAbsent(command.getArgs(), true);
+    }
+  }
+
+  /** A hit is known without the table, to which adding takes a lock. */
+  private boolean isPassedOn(RedisCommand<?, ?, ?> hosts, Command command) {
+    Object args = hosts.getArgs();
+    if (!anyRouter || args == null) {
+      return false;
+    }
+    RedisCommand<?, ?, ?> latest = (RedisCommand<?, ?, ?>) LastRead.peek();
+    boolean justSent = command.onlyReads() && latest != null && latest.getArgs() == args;
+    return justSent || hosts.getOutput() instanceof RawOutput || routed.get(args) != null;
   }
 
   private @Nullable Sending watch(

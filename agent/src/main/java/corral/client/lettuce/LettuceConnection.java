@@ -182,6 +182,7 @@ final class LettuceConnection implements HostConnection {
       return;
     }
     try {
+      adapter.passingOn(this, read);
       write(read);
     } finally {
       writing.decrementAndGet();
