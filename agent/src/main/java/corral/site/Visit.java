@@ -153,6 +153,7 @@ public final class Visit {
       over = true;
       open = new ArrayList<>(leading);
       given = pass;
+      pass = null; // It leads to the host's pool, and a thread may remember this visit for long.
     }
     open.forEach(leave);
     if (given != null) {

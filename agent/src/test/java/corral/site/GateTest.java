@@ -1,0 +1,72 @@
+package corral.site;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import corral.flight.Attempt;
+import corral.flight.Flight;
+import corral.flight.Flights;
+import corral.lease.Leases;
+import corral.lease.Need;
+import corral.lease.Redis;
+import corral.lease.Request;
+import corral.lease.Route;
+import corral.rule.ActiveRule;
+import corral.support.HostMethod;
+import corral.testing.Fleet;
+import java.lang.ref.WeakReference;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class GateTest implements Route {
+  private final Fleet fleet = new Fleet();
+  private final ActiveRule rule = fleet.here.jvm.rule();
+  private final Flights flights = new Flights(fleet.clock, new Leases(fleet.clock, 3));
+  private final Gate gate =
+      new Gate(flights, new Sites(fleet.clock, new Learner(learned -> {})), fleet.clock);
+  private final Site site =
+      new Site(
+          new HostMethod("shop.Books", "find", "()V"),
+          Set.of(rule.name()),
+          false,
+          (result, first) -> null);
+
+  /**
+   * A thread can remember a visit for as long as it lives, by way of a miss that it never filled.
+   */
+  @Test
+  void visit_thatWasGated_letsGoOfThePoolWhenItEnds() {
+    Object pool = new Object();
+    WeakReference<Object> hostsPool = new WeakReference<>(pool);
+    SiteCall call = Caller.current().enter(site, null);
+    gate.bar(openFlight(), pool);
+    assertThat(gate.passFor(pool)).isNotNull();
+    Visit remembered = call.visit();
+
+    call.threw();
+    flights.endAll();
+    pool = null;
+    System.gc();
+
+    assertThat(hostsPool.get()).isNull();
+    assertThat(remembered.isOver()).isTrue();
+  }
+
+  private Flight openFlight() {
+    Attempt latest = null;
+    for (int caller = 0; caller < 2; caller++) {
+      latest = new Attempt(flights, Fleet.BOOK, rule, Long.MAX_VALUE / 2, ranOut -> {});
+      var unused = latest.afterMiss(Need.VALUE, this, true);
+    }
+    return latest.awaited();
+  }
+
+  @Override
+  public void send(Request request) {
+    fleet.here.send(request);
+  }
+
+  @Override
+  public Redis background() {
+    return this;
+  }
+}
