@@ -52,6 +52,9 @@ final class Invocation {
     boolean shared = loader.isShareable() && (miss != null || !rule.settings.hasKeys());
     this.values = shared ? Arguments.of(arguments) : null;
     this.digest = miss == null ? "" : loader.digest(arguments);
+    if (miss != null && miss.isRepeat(digest)) {
+      miss.startOver();
+    }
     this.loader = loader;
     this.rule = rule;
     this.self = self;
@@ -86,13 +89,18 @@ final class Invocation {
   @Nullable Object skip() {
     rule.stats.count(Counter.ABSENCES_REMEMBERED);
     rule.stats.count(Counter.LOADS_SAVED);
-    return requireNonNull(miss).isKnownAbsent(digest + AS_NULL) ? null : Optional.empty();
+    Object nothing = requireNonNull(miss).isKnownAbsent(digest + AS_NULL) ? null : Optional.empty();
+    note(nothing, false);
+    return nothing;
   }
 
   /** Tells the miss what its loader came to. A failure is never taken for "not found". */
   void note(@Nullable Object result, boolean failed) {
     if (miss == null) {
       return;
+    }
+    if (!failed) {
+      miss.answered(digest);
     }
     // A loader that answers through an argument has more to say than its result does.
     boolean absent =

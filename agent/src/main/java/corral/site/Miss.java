@@ -7,6 +7,7 @@ import corral.lease.Lease;
 import corral.lease.Outcome;
 import corral.rule.ActiveRule;
 import corral.support.Futures;
+import corral.support.Order;
 import org.jspecify.annotations.Nullable;
 
 /** A miss that the host has been handed, and that it is now expected to load and fill. */
@@ -25,10 +26,17 @@ public final class Miss {
   final Origin origin;
   final long handedAt;
 
-  /** The digest of the loader call that a marker says will find nothing. */
-  private final @Nullable String knownAbsent;
+  // The rest is guarded by this object's monitor.
 
-  // What the loader has said, guarded by this object's monitor.
+  /** Since when the caller has been asking, by {@link Order}. */
+  private long asked;
+
+  /** The digest of the loader call that a marker says will find nothing. */
+  private @Nullable String knownAbsent;
+
+  /** The latest loader call that returned. A caller who repeats it may have changed the row. */
+  private @Nullable String answeredCall;
+
   private @Nullable String absentCall;
   private boolean found;
 
@@ -39,6 +47,7 @@ public final class Miss {
     this.knownAbsent = attempt.absentCall();
     this.command = command;
     this.origin = origin;
+    this.asked = origin.began;
     this.refresh = refresh;
     this.handedAt = handedAt;
   }
@@ -48,13 +57,32 @@ public final class Miss {
     return refresh && read == command && lease != null && lease.isLoading();
   }
 
-  public boolean isKnownAbsent(String call) {
+  public synchronized boolean isKnownAbsent(String call) {
     return call.equals(knownAbsent);
   }
 
+  synchronized boolean hasMarker() {
+    return knownAbsent != null;
+  }
+
+  /** The row may have changed, so nothing that was found out about it before now counts. */
+  public synchronized void startOver() {
+    asked = Order.now();
+    knownAbsent = null;
+    absentCall = null;
+  }
+
+  public synchronized boolean isRepeat(String call) {
+    return call.equals(answeredCall);
+  }
+
   /** Whether a load with this number by {@link Order} is fresh enough for the caller. */
-  public boolean accepts(long loadOrder) {
-    return origin.began < loadOrder && (lease == null || lease.order < loadOrder);
+  public synchronized boolean accepts(long loadOrder) {
+    return asked < loadOrder && (lease == null || lease.order < loadOrder);
+  }
+
+  public synchronized void answered(String call) {
+    answeredCall = call;
   }
 
   /** A loader call, with this digest, found no such row. */

@@ -1,6 +1,7 @@
 package corral.site;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import corral.command.Command;
 import corral.flight.Attempt;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds where a read came from, and follows each handed miss to its fill or to its site's end. */
 public final class Sites {
   private static final int MAX_PLACES = 2000;
+
+  /** With no site to tie them together, a loader call later than this is not for the miss. */
+  private static final long LOADER_FOLLOWS_NANOS = SECONDS.toNanos(1);
 
   private final Clock clock;
   private final Learner learner;
@@ -66,19 +70,28 @@ public final class Sites {
       return false;
     }
     boolean leading = earlier.lease != null && earlier.lease.isLoading();
-    if (leading || (earlier.origin.visit != null && !earlier.isPast())) {
-      return true;
-    }
-    // With no site to go by, the same stack again is a new call, and so is one much later.
-    boolean sameCall =
-        earlier.origin.visit == null
-            ? earlier.origin.place != origin.place
-                && clock.nanos() - earlier.handedAt < earlier.rule.settings.maxWaitNanos()
-            : origin.visit != null && earlier.origin.visit.outermost == origin.visit.outermost;
-    if (!sameCall) {
+    if (!leading && !isSameCall(earlier, origin)) {
       origin.misses.remove(earlier);
+      return false;
     }
-    return sameCall;
+    if (earlier.origin.visit == null) {
+      earlier.startOver(); // It may be a new call after all.
+    }
+    return true;
+  }
+
+  /**
+   * With no site to go by this is a guess: the same stack again is a new call, and so is one much
+   * later. A guess may spare a wait, but must not give an answer, so a marker is looked up anew.
+   */
+  private boolean isSameCall(Miss earlier, Origin origin) {
+    Visit visit = earlier.origin.visit;
+    if (visit != null) {
+      return !visit.isOver() || (origin.visit != null && visit.outermost == origin.visit.outermost);
+    }
+    return !earlier.hasMarker()
+        && earlier.origin.place != origin.place
+        && clock.nanos() - earlier.handedAt < earlier.rule.settings.maxWaitNanos();
   }
 
   /** The caller gets its miss. */
@@ -105,12 +118,18 @@ public final class Sites {
     }
   }
 
-  /** This thread's loader has found nothing, which outside a site stands in for the site's end. */
+  /**
+   * This thread's loader, or a marker in its place, has found nothing. Outside a site, that stands
+   * in for the site's end.
+   */
   public void notFound(Miss miss, String call) {
     miss.notFound(call);
     if (miss.origin.visit == null) {
       learnFrom(miss);
       miss.siteCompleted(false);
+      if (miss.lease == null) {
+        miss.origin.misses.remove(miss);
+      }
     }
   }
 
@@ -122,7 +141,7 @@ public final class Sites {
       return miss;
     }
     // With no site, the miss may be left over from an earlier request.
-    boolean recent = clock.nanos() - miss.handedAt < miss.rule.settings.maxWaitNanos();
+    boolean recent = clock.nanos() - miss.handedAt < LOADER_FOLLOWS_NANOS;
     return recent && Stacks.site(requireNonNull(miss.origin.stack), stack()) != null ? miss : null;
   }
 

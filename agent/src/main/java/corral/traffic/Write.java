@@ -29,7 +29,7 @@ final class Write {
   final List<Lease> filledLeases = new ArrayList<>(1);
 
   /** What the writer has been handed on this key. It may have read from a replica. */
-  private final List<Miss> missed;
+  final List<Miss> missed;
 
   Write(Effect effect, Entry key, Set<String> fields, List<Miss> missed, Plan plan) {
     this.effect = effect;

@@ -120,6 +120,7 @@ final class Writes {
       default:
         write.store(leases, open);
     }
+    write.missed.forEach(Miss::startOver);
     for (Entry entry : write.entries()) {
       flights.written(entry);
       refreshes.forget(entry);
