@@ -7,9 +7,6 @@ import corral.flight.Flight;
 import corral.flight.Flights;
 import corral.lease.Leases;
 import corral.lease.Need;
-import corral.lease.Redis;
-import corral.lease.Request;
-import corral.lease.Route;
 import corral.rule.ActiveRule;
 import corral.support.HostMethod;
 import corral.testing.Fleet;
@@ -17,7 +14,7 @@ import java.lang.ref.WeakReference;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class GateTest implements Route {
+class GateTest {
   private final Fleet fleet = new Fleet();
   private final ActiveRule rule = fleet.here.jvm.rule();
   private final Flights flights = new Flights(fleet.clock, new Leases(fleet.clock, 3));
@@ -55,18 +52,8 @@ class GateTest implements Route {
     Attempt latest = null;
     for (int caller = 0; caller < 2; caller++) {
       latest = new Attempt(flights, Fleet.BOOK, rule, Long.MAX_VALUE / 2, ranOut -> {});
-      var unused = latest.afterMiss(Need.VALUE, this, true);
+      var unused = latest.afterMiss(Need.VALUE, fleet.here, true);
     }
     return latest.awaited();
-  }
-
-  @Override
-  public void send(Request request) {
-    fleet.here.send(request);
-  }
-
-  @Override
-  public Redis background() {
-    return this;
   }
 }

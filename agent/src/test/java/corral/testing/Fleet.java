@@ -1,7 +1,9 @@
 package corral.testing;
 
 import corral.lease.Entry;
+import corral.lease.Redis;
 import corral.lease.Request;
+import corral.lease.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -34,14 +36,14 @@ public final class Fleet {
   }
 
   /** One JVM, with its way to Redis. */
-  public final class Node {
+  public final class Node implements Route {
     public final Jvm jvm;
     public final List<Sent> sent = new ArrayList<>();
     private Predicate<String> diverted = name -> false;
     private Consumer<Request> diversion;
 
     private Node(int identity, String... settings) {
-      jvm = new Jvm(clock, identity, this::send, settings);
+      jvm = new Jvm(clock, identity, this, settings);
     }
 
     public Call call() {
@@ -49,7 +51,7 @@ public final class Fleet {
     }
 
     public Call call(Entry entry) {
-      return new Call(jvm, this::send, entry, false);
+      return new Call(jvm, this, entry, false);
     }
 
     public List<Call> calls(int count) {
@@ -58,7 +60,7 @@ public final class Fleet {
 
     /** A write from outside any site. */
     public void write(String command) {
-      jvm.write(this::send, null, Words.of(command)).join();
+      jvm.write(this, null, Words.of(command)).join();
     }
 
     /** From now on, commands or scripts of this name go to the test, and not to Redis. */
@@ -85,6 +87,12 @@ public final class Fleet {
           .toList();
     }
 
+    @Override
+    public Redis background() {
+      return this;
+    }
+
+    @Override
     public void send(Request request) {
       Words words = new Words(request.words);
       sent.add(new Sent(clock.millis(), words));

@@ -18,11 +18,11 @@ class AsyncCallTest {
     assertThat(fleet.there.call().leads()).isTrue();
     Visit visit = Jvm.visit(true);
     CompletableFuture<Object> first =
-        fleet.here.jvm.read(fleet.here::send, visit, Words.of("GET book:1"));
+        fleet.here.jvm.read(fleet.here, visit, Words.of("GET book:1"));
     assertThat(first).isNotDone();
 
     CompletableFuture<Object> second =
-        fleet.here.jvm.read(fleet.here::send, visit, Words.of("GET book:2"));
+        fleet.here.jvm.read(fleet.here, visit, Words.of("GET book:2"));
 
     assertThat(second).isCompletedWithValue(null);
     assertThat(first).isCompletedWithValue(null);
@@ -46,7 +46,7 @@ class AsyncCallTest {
 
   /** Misses, lets the change happen, and fills from another thread. True if the fill stays. */
   private boolean loadAfter(Runnable change) {
-    Call call = new Call(fleet.here.jvm, fleet.here::send, Fleet.BOOK, true);
+    Call call = new Call(fleet.here.jvm, fleet.here, Fleet.BOOK, true);
     change.run();
     fleet.here.write("SET book:1 loaded");
     call.returns();

@@ -74,6 +74,6 @@ class BatchReadTest {
   }
 
   private static CompletableFuture<Object> read(Node node, String command) {
-    return node.jvm.read(node::send, Jvm.visit(false), Words.of(command));
+    return node.jvm.read(node, Jvm.visit(false), Words.of(command));
   }
 }

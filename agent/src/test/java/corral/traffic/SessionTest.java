@@ -55,6 +55,6 @@ class SessionTest {
 
   private Plan send(String command) {
     Words words = Words.of(command);
-    return session.sending(words.command(), fleet.here.jvm.plan(fleet.here::send, null, words));
+    return session.sending(words.command(), fleet.here.jvm.plan(fleet.here, null, words));
   }
 }

@@ -124,6 +124,6 @@ class WritesTest {
   }
 
   private Plan plan(String write) {
-    return fleet.here.jvm.plan(fleet.here::send, null, Words.of(write));
+    return fleet.here.jvm.plan(fleet.here, null, Words.of(write));
   }
 }
