@@ -2,6 +2,7 @@ package corral.instrument;
 
 import corral.loader.Loader;
 import corral.support.HostMethod;
+import corral.support.Log;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -46,6 +47,14 @@ final class HostWeave implements Weave {
     }
     HostMethod method =
         new HostMethod(member.owner.name.replace('/', '.'), member.name, member.descriptor);
+    if (loaders && member.isSynchronized() && !method.returnsStage()) {
+      Log.warnOnce(
+          "synchronized " + method,
+          "the loader "
+              + method
+              + " is synchronized, so its callers queue outside it and share nothing;"
+              + " name the method that calls it");
+    }
     return loaders
         ? new LoaderAdvice(writer, member, methods.addLoader(method, uses))
         : new SiteAdvice(writer, member, methods.addSite(method, rules, learned));

@@ -40,6 +40,10 @@ final class Shape extends ClassVisitor {
       return (access & Opcodes.ACC_BRIDGE) != 0;
     }
 
+    boolean isSynchronized() {
+      return (access & Opcodes.ACC_SYNCHRONIZED) != 0;
+    }
+
     boolean hasBody() {
       return (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) == 0;
     }

@@ -64,6 +64,7 @@ class BytecodeIT {
           .containsOnly("java.lang.IllegalStateException: the database failed");
       assertThat(service.herd(3, "exclusive", row.failing(false).id()).results())
           .containsOnly(row.value());
+      assertThat(service.first().jvm().logLines("#exclusive is synchronized")).hasSize(1);
       assertThat(service.first().jvm().logLines("could not be")).isEmpty();
     }
   }
