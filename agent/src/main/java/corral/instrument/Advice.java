@@ -8,6 +8,7 @@ import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Weaves calls to the bridge around one method's body, and changes nothing else, so that the class
@@ -18,7 +19,7 @@ abstract class Advice extends MethodVisitor {
   static final String BRIDGE = "corral/bridge/Bridge";
   static final String CLIENT_BRIDGE = "corral/bridge/ClientBridge";
   static final String OBJECT = "Ljava/lang/Object;";
-  static final String THROWABLE = "Ljava/lang/Throwable;";
+  private static final String THROWABLE = "Ljava/lang/Throwable;";
 
   /** More than any advice pushes. */
   private static final int EXTRA_STACK = 8;
@@ -33,8 +34,11 @@ abstract class Advice extends MethodVisitor {
   /** Starts and ends of the stretches of the host's own code, which {@link #onThrow} covers. */
   private final List<Label> covered = new ArrayList<>();
 
-  Advice(MethodVisitor writer, Shape.Member method, String hookType) {
+  private final String bridge;
+
+  Advice(MethodVisitor writer, Shape.Member method, String bridge, String hookType) {
     super(Opcodes.ASM9, writer);
+    this.bridge = bridge;
     this.method = method;
     this.returnType = Type.getReturnType(method.descriptor);
     this.parameters = Type.getArgumentTypes(method.descriptor);
@@ -51,13 +55,15 @@ abstract class Advice extends MethodVisitor {
   /** The result, if there is one, is on the stack, and must be again afterwards. */
   void onReturn() {}
 
-  /** Whether {@link #onThrow} does anything. */
-  boolean catches() {
-    return false;
+  /** The bridge's method, if any, that is given an exception and what was kept. */
+  @Nullable String onThrow() {
+    return null;
   }
 
-  /** Consumes the exception on the stack. */
-  void onThrow() {}
+  /** Whether that method takes the receiver too. */
+  boolean throwsWithThis() {
+    return false;
+  }
 
   @Override
   public void visitCode() {
@@ -89,13 +95,9 @@ abstract class Advice extends MethodVisitor {
   @Override
   public void visitMaxs(int maxStack, int maxLocals) {
     mark();
-    if (catches()) {
-      Label handler = new Label();
-      mv.visitLabel(handler);
-      frame(handlerLocals(), "java/lang/Throwable");
-      mv.visitInsn(Opcodes.DUP);
-      onThrow();
-      mv.visitInsn(Opcodes.ATHROW);
+    String onThrow = onThrow();
+    if (onThrow != null) {
+      Label handler = handler(onThrow);
       // Added last, so that the method's own handlers come first.
       for (int i = 0; i < covered.size(); i += 2) {
         if (covered.get(i).getOffset() < covered.get(i + 1).getOffset()) {
@@ -106,9 +108,19 @@ abstract class Advice extends MethodVisitor {
     mv.visitMaxs(maxStack + EXTRA_STACK, maxLocals + 1);
   }
 
-  /** The method's locals that {@link #onThrow} reads. */
-  List<Object> handlerLocals() {
-    return Collections.emptyList();
+  private Label handler(String onThrow) {
+    boolean withThis = throwsWithThis();
+    Label start = new Label();
+    mv.visitLabel(start);
+    frame(Collections.nCopies(withThis ? 1 : 0, method.owner.name), "java/lang/Throwable");
+    mv.visitInsn(Opcodes.DUP);
+    loadHook();
+    if (withThis) {
+      loadThis();
+    }
+    callBridge(onThrow, "(" + THROWABLE + hook + (withThis ? OBJECT : "") + ")V");
+    mv.visitInsn(Opcodes.ATHROW);
+    return start;
   }
 
   final void loadHook() {
@@ -136,6 +148,10 @@ abstract class Advice extends MethodVisitor {
       slot += parameters[i].getSize();
     }
     mv.visitVarInsn(parameters[index].getOpcode(Opcodes.ILOAD), slot);
+  }
+
+  final void callBridge(String name, String descriptor) {
+    call(bridge, name, descriptor);
   }
 
   final void call(String owner, String name, String descriptor) {

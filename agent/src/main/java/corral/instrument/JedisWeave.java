@@ -1,8 +1,6 @@
 package corral.instrument;
 
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 
@@ -50,13 +48,13 @@ final class JedisWeave implements Weave {
   /** Sits around the write itself, since connecting may first send commands of its own. */
   private static final class Send extends Advice {
     Send(MethodVisitor writer, Shape.Member method) {
-      super(writer, method, HOOK);
+      super(writer, method, CLIENT_BRIDGE, HOOK);
     }
 
     @Override
     void open() {
       loadThis();
-      call(CLIENT_BRIDGE, "jedis", "(" + OBJECT + ")" + hook);
+      callBridge("jedis", "(" + OBJECT + ")" + hook);
     }
 
     @Override
@@ -73,60 +71,53 @@ final class JedisWeave implements Weave {
       }
       loadHook();
       loadThis();
-      call(CLIENT_BRIDGE, "jedisSending", "(" + OBJECT + OBJECT + hook + OBJECT + ")" + OBJECT);
+      callBridge("jedisSending", "(" + OBJECT + OBJECT + hook + OBJECT + ")" + OBJECT);
       Boxing.unbox(mv, parameters[parameters.length - 1]);
       mv.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
       loadHook();
       loadThis();
-      call(CLIENT_BRIDGE, "jedisSent", "(" + hook + OBJECT + ")V");
+      callBridge("jedisSent", "(" + hook + OBJECT + ")V");
     }
   }
 
   private static final class Read extends Advice {
     Read(MethodVisitor writer, Shape.Member method) {
-      super(writer, method, HOOK);
+      super(writer, method, CLIENT_BRIDGE, HOOK);
     }
 
     @Override
     void open() {
       loadThis();
-      call(CLIENT_BRIDGE, "jedisReading", "(" + OBJECT + ")" + hook);
+      callBridge("jedisReading", "(" + OBJECT + ")" + hook);
     }
 
     @Override
     void onReturn() {
       loadHook();
       loadThis();
-      call(CLIENT_BRIDGE, "jedisRead", "(" + OBJECT + hook + OBJECT + ")" + OBJECT);
+      callBridge("jedisRead", "(" + OBJECT + hook + OBJECT + ")" + OBJECT);
     }
 
     @Override
-    boolean catches() {
+    boolean throwsWithThis() {
       return true;
     }
 
     @Override
-    List<Object> handlerLocals() {
-      return Collections.singletonList(CONNECTION);
-    }
-
-    @Override
-    void onThrow() {
-      loadHook();
-      loadThis();
-      call(CLIENT_BRIDGE, "jedisReadFailed", "(" + THROWABLE + hook + OBJECT + ")V");
+    String onThrow() {
+      return "jedisReadFailed";
     }
   }
 
   private static final class ReadMany extends Advice {
     ReadMany(MethodVisitor writer, Shape.Member method) {
-      super(writer, method, HOOK);
+      super(writer, method, CLIENT_BRIDGE, HOOK);
     }
 
     @Override
     void onEnter() {
       loadThis();
-      call(CLIENT_BRIDGE, "jedisReadingMany", "(" + OBJECT + ")V");
+      callBridge("jedisReadingMany", "(" + OBJECT + ")V");
     }
   }
 }

@@ -49,21 +49,21 @@ final class LettuceWeave implements Weave {
 
   private static final class Dispatch extends Advice {
     Dispatch(MethodVisitor writer, Shape.Member method) {
-      super(writer, method, HOOK);
+      super(writer, method, CLIENT_BRIDGE, HOOK);
     }
 
     @Override
     void open() {
       loadThis();
       loadParameter(0);
-      call(CLIENT_BRIDGE, "dispatching", "(" + OBJECT + OBJECT + ")" + hook);
+      callBridge("dispatching", "(" + OBJECT + OBJECT + ")" + hook);
     }
 
     @Override
     void onEnter() {
       loadParameter(0);
       loadHook();
-      call(CLIENT_BRIDGE, "toDispatch", "(" + OBJECT + hook + ")" + OBJECT);
+      callBridge("toDispatch", "(" + OBJECT + hook + ")" + OBJECT);
       Boxing.unbox(mv, parameters[0]);
       mv.visitVarInsn(Opcodes.ASTORE, 1);
     }
@@ -71,38 +71,32 @@ final class LettuceWeave implements Weave {
     @Override
     void onReturn() {
       loadHook();
-      call(CLIENT_BRIDGE, "dispatched", "(" + OBJECT + hook + ")" + OBJECT);
+      callBridge("dispatched", "(" + OBJECT + hook + ")" + OBJECT);
       Boxing.unbox(mv, returnType);
     }
 
     @Override
-    boolean catches() {
-      return true;
-    }
-
-    @Override
-    void onThrow() {
-      loadHook();
-      call(CLIENT_BRIDGE, "dispatchFailed", "(" + THROWABLE + hook + ")V");
+    String onThrow() {
+      return "dispatchFailed";
     }
   }
 
   private static final class AutoFlush extends Advice {
     AutoFlush(MethodVisitor writer, Shape.Member method) {
-      super(writer, method, HOOK);
+      super(writer, method, CLIENT_BRIDGE, HOOK);
     }
 
     @Override
     void onEnter() {
       loadThis();
       loadParameter(0);
-      call(CLIENT_BRIDGE, "autoFlush", "(" + OBJECT + "Z)V");
+      callBridge("autoFlush", "(" + OBJECT + "Z)V");
     }
   }
 
   private static final class Await extends Advice {
     Await(MethodVisitor writer, Shape.Member method) {
-      super(writer, method, HOOK);
+      super(writer, method, CLIENT_BRIDGE, HOOK);
     }
 
     @Override
@@ -110,7 +104,7 @@ final class LettuceWeave implements Weave {
       for (int i = 0; i < parameters.length; i++) {
         loadParameter(i);
       }
-      call(CLIENT_BRIDGE, "awaited", "(" + OBJECT + OBJECT + TIMEOUT);
+      callBridge("awaited", "(" + OBJECT + OBJECT + TIMEOUT);
     }
   }
 }

@@ -8,7 +8,7 @@ final class LoaderAdvice extends Advice {
   private final int id;
 
   LoaderAdvice(MethodVisitor writer, Shape.Member method, int id) {
-    super(writer, method, "corral/bridge/LoaderHook");
+    super(writer, method, BRIDGE, "corral/bridge/LoaderHook");
     this.id = id;
   }
 
@@ -25,13 +25,13 @@ final class LoaderAdvice extends Advice {
       Boxing.box(mv, parameters[i]);
       mv.visitInsn(Opcodes.AASTORE);
     }
-    call(BRIDGE, "enterLoader", "(I" + OBJECT + "[" + OBJECT + ")" + hook);
+    callBridge("enterLoader", "(I" + OBJECT + "[" + OBJECT + ")" + hook);
   }
 
   @Override
   void onEnter() {
     loadHook();
-    call(BRIDGE, "sharedResult", "(" + hook + ")" + OBJECT);
+    callBridge("sharedResult", "(" + hook + ")" + OBJECT);
     returnUnlessProceed();
   }
 
@@ -39,18 +39,12 @@ final class LoaderAdvice extends Advice {
   void onReturn() {
     Boxing.box(mv, returnType);
     loadHook();
-    call(BRIDGE, "loaderReturned", "(" + OBJECT + hook + ")" + OBJECT);
+    callBridge("loaderReturned", "(" + OBJECT + hook + ")" + OBJECT);
     Boxing.unbox(mv, returnType);
   }
 
   @Override
-  boolean catches() {
-    return true;
-  }
-
-  @Override
-  void onThrow() {
-    loadHook();
-    call(BRIDGE, "loaderThrew", "(" + THROWABLE + hook + ")V");
+  String onThrow() {
+    return "loaderThrew";
   }
 }

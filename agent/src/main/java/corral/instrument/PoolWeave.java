@@ -11,18 +11,18 @@ final class PoolWeave implements Weave {
     if (!method.name.equals("borrowObject") || !method.descriptor.startsWith("()")) {
       return writer;
     }
-    return new Advice(writer, method, "corral/bridge/PoolHook") {
+    return new Advice(writer, method, Advice.CLIENT_BRIDGE, "corral/bridge/PoolHook") {
       @Override
       void onEnter() {
         loadThis();
-        call(CLIENT_BRIDGE, "borrowing", "(" + OBJECT + ")" + OBJECT);
+        callBridge("borrowing", "(" + OBJECT + ")" + OBJECT);
         returnUnlessProceed();
       }
 
       @Override
       void onReturn() {
         loadThis();
-        call(CLIENT_BRIDGE, "borrowed", "(" + OBJECT + OBJECT + ")" + OBJECT);
+        callBridge("borrowed", "(" + OBJECT + OBJECT + ")" + OBJECT);
       }
     };
   }

@@ -11,7 +11,7 @@ final class SiteAdvice extends Advice {
   private final int id;
 
   SiteAdvice(MethodVisitor writer, Shape.Member method, int id) {
-    super(writer, method, "corral/bridge/SiteHook");
+    super(writer, method, BRIDGE, "corral/bridge/SiteHook");
     this.id = id;
   }
 
@@ -19,7 +19,7 @@ final class SiteAdvice extends Advice {
   void open() {
     mv.visitLdcInsn(id);
     loadSelf();
-    call(BRIDGE, "enterSite", "(I" + OBJECT + ")" + hook);
+    callBridge("enterSite", "(I" + OBJECT + ")" + hook);
   }
 
   @Override
@@ -31,7 +31,7 @@ final class SiteAdvice extends Advice {
       if (!reference) {
         toBits(parameters[i].getSort());
       }
-      call(BRIDGE, "siteArgument", "(" + hook + (reference ? OBJECT : "J") + ")V");
+      callBridge("siteArgument", "(" + hook + (reference ? OBJECT : "J") + ")V");
     }
   }
 
@@ -42,19 +42,13 @@ final class SiteAdvice extends Advice {
       loadHook(); // Any object stands for "returned something".
     }
     loadHook();
-    call(BRIDGE, "siteReturned", "(" + OBJECT + hook + ")" + OBJECT);
+    callBridge("siteReturned", "(" + OBJECT + hook + ")" + OBJECT);
     Boxing.unbox(mv, reference ? returnType : Type.VOID_TYPE);
   }
 
   @Override
-  boolean catches() {
-    return true;
-  }
-
-  @Override
-  void onThrow() {
-    loadHook();
-    call(BRIDGE, "siteThrew", "(" + THROWABLE + hook + ")V");
+  String onThrow() {
+    return "siteThrew";
   }
 
   private void toBits(int sort) {
