@@ -33,6 +33,8 @@ final class Rehearsal implements HostConnection, Room, Args {
   private static final byte[] KEY = Bytes.of("rehearsal");
   private static final Command GET = requireNonNull(Commands.named(Bytes.of("GET")));
 
+  private static final Command SET = requireNonNull(Commands.named(Bytes.of("SET")));
+
   private final Core core;
   private final int site;
 
@@ -51,24 +53,18 @@ final class Rehearsal implements HostConnection, Room, Args {
   static void run(Clock clock, Clock chores) {
     Rehearsal rehearsal = new Rehearsal(clock, chores);
     for (int round = 0; round < ROUNDS; round++) {
-      rehearsal.lead();
-      rehearsal.waitAtTheGate();
+      rehearsal.miss(true);
+      rehearsal.miss(false);
     }
   }
 
-  private void lead() {
-    granting = true;
+  private void miss(boolean asLeader) {
+    granting = asLeader;
     SiteHook call = enter();
     read(null);
-    Command set = requireNonNull(Commands.named(Bytes.of("SET")));
-    requireNonNull(core.traffic.plan(set, this, this, null)).after.forEach(this::send);
-    call.returned(KEY);
-  }
-
-  private void waitAtTheGate() {
-    granting = false;
-    SiteHook call = enter();
-    read(null);
+    if (asLeader) {
+      requireNonNull(core.traffic.plan(SET, this, this, null)).after.forEach(this::send);
+    }
     call.returned(KEY);
   }
 

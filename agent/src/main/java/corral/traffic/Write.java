@@ -31,12 +31,18 @@ final class Write {
   /** What the writer has been handed on this key. It may have read from a replica. */
   final List<Miss> missed;
 
+  /** Those of its misses that this write answers. */
+  final List<Miss> filledMisses;
+
   Write(Effect effect, Entry key, Set<String> fields, List<Miss> missed, Plan plan) {
     this.effect = effect;
     this.key = key;
     this.fields = fields;
     this.missed = missed;
     this.plan = plan;
+    this.filledMisses = new ArrayList<>(missed);
+    filledMisses.removeIf(
+        miss -> effect == Effect.DELETE || effect == Effect.TRIM || !touches(miss.entry));
   }
 
   /** A leader may clear the way for its own fill, which must not void its own lease. */
@@ -55,29 +61,12 @@ final class Write {
   void store(Leases leases, List<Lease> open) {
     List<Lease> own = ownLeases();
     own.removeIf(lease -> !touches(lease.entry));
-    boolean anonymous = own.isEmpty() && filledMisses().isEmpty();
+    boolean anonymous = own.isEmpty() && filledMisses.isEmpty();
     List<Lease> writers = anonymous ? writtenFromElsewhere(open) : own;
     Set<String> unleased = new LinkedHashSet<>(fields);
     writers.forEach(lease -> unleased.remove(lease.entry.field));
-    boolean coversKey = false;
-    boolean first = true;
-    for (Lease lease : writers) {
-      coversKey |= lease.entry.field == null;
-      if (lease.entry.field == null ? isCollection() : fields.isEmpty()) {
-        lease.collected();
-      } else if (effect == Effect.CONDITIONAL) {
-        plan.after.add(lease.endAfterWrite());
-      } else {
-        // A stale write of several fields is taken back whole, lest it leave half an object.
-        Set<String> written = new LinkedHashSet<>(first ? unleased : Collections.emptySet());
-        if (lease.entry.field != null) {
-          written.add(lease.entry.field);
-        }
-        first = false;
-        plan.after.add(lease.fill(written, anonymous));
-        filledLeases.add(lease);
-      }
-    }
+    writers.forEach(lease -> writeUnder(lease, unleased, anonymous));
+    boolean coversKey = writers.stream().anyMatch(lease -> lease.entry.field == null);
 
     if (writers.isEmpty()) {
       plan.before.add(leases.voidAll(key, fields, effect == Effect.SET));
@@ -87,6 +76,23 @@ final class Write {
     if (anonymous && !filledLeases.isEmpty()) {
       // It may as well be an overwrite, which must void whoever leads now.
       plan.after.add(leases.voidAll(key, fields, effect == Effect.SET));
+    }
+  }
+
+  private void writeUnder(Lease lease, Set<String> unleased, boolean anonymous) {
+    if (lease.entry.field == null ? isCollection() : fields.isEmpty()) {
+      lease.collected();
+    } else if (effect == Effect.CONDITIONAL) {
+      plan.after.add(lease.endAfterWrite());
+    } else {
+      // A stale write of several fields is taken back whole, lest it leave half an object.
+      Set<String> written =
+          new LinkedHashSet<>(filledLeases.isEmpty() ? unleased : Collections.emptySet());
+      if (lease.entry.field != null) {
+        written.add(lease.entry.field);
+      }
+      plan.after.add(lease.fill(written, anonymous));
+      filledLeases.add(lease);
     }
   }
 
@@ -106,14 +112,6 @@ final class Write {
     entries.add(key);
     fields.forEach(field -> entries.add(key.withField(field)));
     return entries;
-  }
-
-  /** The writer's misses that this write answers. */
-  List<Miss> filledMisses() {
-    List<Miss> filled = new ArrayList<>(missed);
-    filled.removeIf(
-        miss -> effect == Effect.DELETE || effect == Effect.TRIM || !touches(miss.entry));
-    return filled;
   }
 
   /** Whether the key, as a whole, is not done with after this one write. */

@@ -130,12 +130,8 @@ final class Writes {
     } else if (write.effect == Effect.SET && write.fields.isEmpty()) {
       locksAndCounters.remove(write.key.key.hashCode());
     }
-    for (Miss miss : write.filledMisses()) {
-      sites.filling(miss);
-    }
-    for (Lease lease : write.filledLeases) {
-      refreshes.filled(lease);
-    }
+    write.filledMisses.forEach(sites::filling);
+    write.filledLeases.forEach(refreshes::filled);
   }
 
   private void expire(
