@@ -18,7 +18,7 @@ public final class AsyncRead {
   private final Args args;
   private final long sentAt;
 
-  public AsyncRead(Reads reads, Command command, Args args, Visit visit) {
+  AsyncRead(Reads reads, Command command, Args args, Visit visit) {
     this.reads = reads;
     this.command = command;
     this.args = args;
@@ -41,11 +41,9 @@ public final class AsyncRead {
                   may && !isOvertaken()
                       ? reads.answered(command, args, first, connection, visit)
                       : null;
-              if (held == null) {
-                return completedFuture(first);
-              }
-              held.unwanted = this::isOvertaken;
-              return held.hold(first, readAgain);
+              return held == null
+                  ? completedFuture(first)
+                  : held.hold(first, readAgain, this::isOvertaken);
             })
         .thenApply(latest -> isOvertaken() ? first : latest);
   }

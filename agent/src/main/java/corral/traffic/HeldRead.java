@@ -44,10 +44,9 @@ public final class HeldRead {
   private final HostConnection connection;
   private int settled;
   private boolean hideHit;
-  private volatile boolean abandoned;
 
-  /** Says when an async caller is to have its first reply after all, and so no lease either. */
-  BooleanSupplier unwanted = () -> false;
+  /** Says when the caller is to have a reply as it is after all, and so no lease. */
+  private volatile BooleanSupplier abandoned = () -> false;
 
   HeldRead(Reads reads, Command command, List<Wanted> wanted, HostConnection connection) {
     this.reads = reads;
@@ -82,9 +81,16 @@ public final class HeldRead {
     return forHost(reply);
   }
 
-  /** As {@link #block}, with no thread held. The future never fails. */
+  /**
+   * As {@link #block}, with no thread held. The future never fails.
+   *
+   * @param unwanted once it says true, it must go on saying so
+   */
   public CompletableFuture<@Nullable Object> hold(
-      @Nullable Object first, Supplier<CompletableFuture<@Nullable Object>> readAgain) {
+      @Nullable Object first,
+      Supplier<CompletableFuture<@Nullable Object>> readAgain,
+      BooleanSupplier unwanted) {
+    abandoned = unwanted;
     CompletableFuture<@Nullable Object> answer = new CompletableFuture<>();
     carryOn(first, readAgain, answer);
     return answer;
@@ -97,7 +103,7 @@ public final class HeldRead {
     CompletableFuture<Step> next = completedFuture(Step.CONTINUE);
     // A loop while steps finish at once, since a large MGET would otherwise overflow the stack.
     while (next.isDone() && !next.isCompletedExceptionally() && next.join() == Step.CONTINUE) {
-      if (settled == wanted.size()) {
+      if (settled == wanted.size() || abandoned.getAsBoolean()) {
         answer.complete(forHost(reply));
         return;
       }
@@ -166,26 +172,26 @@ public final class HeldRead {
 
   private CompletableFuture<Step> take(Wanted want, Turn turn) {
     Lease lease = want.attempt.lease();
-    if (unwanted.getAsBoolean()) {
-      abandoned = true;
-      settled = wanted.size();
-    }
-    if (abandoned && lease != null) {
-      lease.leave(Outcome.FAILED);
-    }
-    if (abandoned || turn == Turn.ASK_AGAIN) {
+    if (givesBack(lease) || turn == Turn.ASK_AGAIN) {
       return completedFuture(Step.CONTINUE);
     }
     if (turn == Turn.READ_AGAIN) {
       return completedFuture(Step.READ_AGAIN);
     }
     reads.sites.hand(want.attempt, command, want.origin, want.refresh != null);
-    if (lease != null && unwanted.getAsBoolean()) {
-      lease.leave(Outcome.FAILED); // The caller's write came just before it could find this lease.
-    }
+    givesBack(lease); // The caller's write may have come just before it could find this lease.
     want.attempt.finish(false);
     want.attempt.rule.countHandedMiss();
     return settle();
+  }
+
+  /** True if the read has been abandoned, in which case any lease is ended. */
+  private boolean givesBack(@Nullable Lease lease) {
+    boolean unwanted = abandoned.getAsBoolean();
+    if (unwanted && lease != null) {
+      lease.leave(Outcome.FAILED);
+    }
+    return unwanted;
   }
 
   private CompletableFuture<Step> settle() {
@@ -195,7 +201,7 @@ public final class HeldRead {
 
   /** The host gets the reply that there is, and any lease that is granted later is given back. */
   private void abandon(Wanted want) {
-    abandoned = true;
+    abandoned = () -> true;
     want.attempt.stopWaiting();
     want.attempt.finish(false);
     want.attempt.rule.countHandedMiss();

@@ -84,28 +84,6 @@ public final class Reads {
     return observer.tap != null;
   }
 
-  /**
-   * The call that a read being sent with a future belongs to, if that future may be held back.
-   *
-   * @param awaitable whether the caller may yet turn out to block in the client's own wait
-   */
-  public @Nullable Visit asyncVisit(
-      ActiveRule rule, @Nullable Visit subscribed, boolean awaitable) {
-    if (subscribed != null && !subscribed.isOver() && subscribed.site.isNamedBy(rule)) {
-      return subscribed;
-    }
-    SiteCall call = Caller.current().callFor(rule);
-    return call != null && call.site().isNamedBy(rule) ? call.sentWithFuture(awaitable) : null;
-  }
-
-  /** This thread's read under the rule was awaited in the client's own blocking call. */
-  public void awaited(@Nullable ActiveRule rule) {
-    SiteCall call = rule == null ? null : Caller.current().callFor(rule);
-    if (call != null) {
-      call.awaitedRead();
-    }
-  }
-
   /** The whole cost of a hit: true, and counted, if there is no more to do about this reply. */
   public boolean isPlainHit(@Nullable ActiveRule rule, Command command, @Nullable Object reply) {
     MissReply miss = command.miss;

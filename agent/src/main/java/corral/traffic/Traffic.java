@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** What the adapters ask about the host's commands. They make no decision of their own. */
 public final class Traffic {
   public final Reads reads;
+  public final FutureReads futureReads;
   public final Gate gate;
   public final Clock clock;
   private final Writes writes;
@@ -38,6 +39,7 @@ public final class Traffic {
     this.gate = new Gate(flights, sites, clock);
     this.sweeps = new Sweeps(rules, leases, clock);
     this.reads = new Reads(rules, flights, sites, gate, refreshes, observer, clock);
+    this.futureReads = new FutureReads(reads);
     this.writes = new Writes(rules, leases, flights, sites, refreshes, observer, sweeps);
   }
 

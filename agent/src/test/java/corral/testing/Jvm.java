@@ -66,7 +66,7 @@ public final class Jvm {
               HeldRead held = answered(read, reply, connection(redis), visit);
               return held == null
                   ? CompletableFuture.completedFuture(reply)
-                  : held.hold(reply, () -> send(redis, read));
+                  : held.hold(reply, () -> send(redis, read), () -> false);
             })
         .thenApply(Store::readable);
   }

@@ -1,16 +1,13 @@
 package corral.client.lettuce;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import corral.client.LastRead;
 import corral.command.Args;
 import corral.command.Command;
-import corral.command.Commands;
 import corral.command.MissReply;
-import corral.rule.ActiveRule;
 import corral.support.Members;
 import corral.traffic.HeldRead;
+import corral.traffic.LastRead;
 import corral.traffic.Reads;
 import io.lettuce.core.Value;
 import io.lettuce.core.codec.RedisCodec;
@@ -85,12 +82,13 @@ final class BlockingRead {
   BlockingRead(
       LettuceConnection connection,
       RedisCommand<?, ?, ?> hosts,
+      Command command,
       @Nullable SplitRead split,
       long timeoutNanos) {
     this.split = split;
     this.connection = connection;
     this.hosts = hosts;
-    this.command = requireNonNull(Commands.named(hosts.getType().getBytes()));
+    this.command = command;
     this.timeoutNanos = timeoutNanos > 0 ? timeoutNanos : Long.MAX_VALUE;
   }
 
@@ -99,12 +97,10 @@ final class BlockingRead {
   }
 
   @Nullable Object finish(Reads reads, @Nullable Object result) {
-    Args args = split != null ? split.args : new LettuceArgs(hosts.getArgs());
-    ActiveRule rule = reads.ruleOf(command, args);
-    reads.awaited(rule);
-    if (reads.isPlainHit(rule, command, result) || !canRepeat(hosts.getOutput())) {
+    if (!canRepeat(hosts.getOutput())) {
       return result;
     }
+    Args args = split != null ? split.args : new LettuceArgs(hosts.getArgs());
     Object reply = shown(result);
     HeldRead held = reads.answered(command, args, reply, connection, null);
     Object answer =
@@ -112,10 +108,10 @@ final class BlockingRead {
             ? reply
             : held.block(
                 reply, () -> shown(await(split != null ? split.sendAgain() : sendAgain())));
-    if (split != null) {
-      // Its parts went through the hooks again, as reads of the host's.
-      LastRead.take();
-      reads.awaited(rule);
+    // The parts of a split read went through the hooks again, as reads of the host's.
+    LastRead part = split == null ? null : LastRead.take();
+    if (part != null) {
+      part.awaited();
     }
     return answer instanceof Values ? ((Values) answer).decoded : answer;
   }

@@ -3,19 +3,14 @@ package corral.client.lettuce;
 import corral.bridge.LettuceHook;
 import corral.client.Adapter;
 import corral.client.Clients;
-import corral.client.LastRead;
 import corral.client.Pooled;
-import corral.command.Args;
 import corral.command.Command;
 import corral.command.Commands;
 import corral.command.Effect;
-import corral.command.Layout;
 import corral.lease.Request;
-import corral.metrics.Fallback;
-import corral.rule.ActiveRule;
-import corral.site.Visit;
 import corral.support.WeakTable;
 import corral.traffic.AsyncRead;
+import corral.traffic.LastRead;
 import corral.traffic.Plan;
 import corral.traffic.Traffic;
 import io.lettuce.core.RedisChannelHandler;
@@ -60,12 +55,19 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
   @Override
   public @Nullable Object awaited(
       Object handler, Object future, @Nullable Object result, long timeoutNanos) {
-    RedisCommand<?, ?, ?> latest = (RedisCommand<?, ?, ?>) LastRead.take();
-    SplitRead split =
-        latest == null || latest == future ? null : SplitRead.of(handler, latest, result);
-    return latest == null || (latest != future && split == null)
+    LastRead read = LastRead.take();
+    RedisCommand<?, ?, ?> latest = read == null ? null : (RedisCommand<?, ?, ?>) read.get();
+    if (read == null || latest == null) {
+      return result;
+    }
+    SplitRead split = latest == future ? null : SplitRead.of(handler, latest, result);
+    if (latest != future && split == null) {
+      return result;
+    }
+    read.awaited();
+    return traffic.reads.isPlainHit(read.rule, read.command, result)
         ? result
-        : new BlockingRead(connection(handler), latest, split, timeoutNanos)
+        : new BlockingRead(connection(handler), latest, read.command, split, timeoutNanos)
             .finish(traffic.reads, result);
   }
 
@@ -140,7 +142,14 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
       }
     }
     if (batch == null && command.reads(args) && connection.mayHold()) {
-      sending = watch(connection, hosts, command, args, sending);
+      Object awaitable = hosts instanceof AsyncCommand ? hosts : null;
+      AsyncRead held =
+          traffic.futureReads.sending(
+              command, args, Subscriptions.visitOf(hosts), awaitable, connection.handler);
+      if (held != null) {
+        sending = sending == null ? new Sending(connection, hosts) : sending;
+        sending.replaceWith(new StandIn(connection, hosts).forRead(held));
+      }
     }
     if (!command.onlyReads()) {
       passingOn(connection, hosts);
@@ -161,41 +170,8 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
     if (!anyRouter || args == null) {
       return false;
     }
-    RedisCommand<?, ?, ?> latest = (RedisCommand<?, ?, ?>) LastRead.peek();
+    RedisCommand<?, ?, ?> latest = (RedisCommand<?, ?, ?>) LastRead.future();
     boolean justSent = command.onlyReads() && latest != null && latest.getArgs() == args;
     return justSent || hosts.getOutput() instanceof RawOutput || routed.get(args) != null;
-  }
-
-  private @Nullable Sending watch(
-      LettuceConnection connection,
-      RedisCommand<?, ?, ?> hosts,
-      Command command,
-      Args args,
-      @Nullable Sending sending) {
-    ActiveRule rule = traffic.reads.ruleOf(command, args);
-    boolean awaitable = hosts instanceof AsyncCommand;
-    Visit visit =
-        rule == null
-            ? null
-            : traffic.reads.asyncVisit(rule, Subscriptions.visitOf(hosts), awaitable);
-    boolean mayBlock = awaitable && (visit == null || !visit.site.isAsync());
-    boolean lastUnheld =
-        mayBlock
-            && (rule != null || traffic.reads.isTapped())
-            && LastRead.sent(hosts, connection.handler);
-    if (rule != null
-        && visit == null
-        && ((lastUnheld && command.layout != Layout.KEYS) || !awaitable)) {
-      rule.stats.count(Fallback.ASYNC_READ);
-    }
-    if (visit != null) {
-      Sending held = sending == null ? new Sending(connection, hosts) : sending;
-      held.replaceWith(
-          new StandIn(connection, hosts)
-              .forRead(new AsyncRead(traffic.reads, command, args, visit)));
-      return held;
-    }
-
-    return sending;
   }
 }
