@@ -33,7 +33,7 @@ public record Service(List<App> apps) implements AutoCloseable {
   public Service learn(String method) {
     for (App app : apps) {
       app.call(method, Database.row().id());
-      app.jvm().awaitLog("learned");
+      app.jvm().awaitLog("hooked the learned site");
     }
     return this;
   }
