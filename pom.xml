@@ -20,6 +20,7 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <jackson.version>2.23.0</jackson.version>
     <jedis.version>5.2.0</jedis.version>
+    <jetcache.version>2.7.8</jetcache.version>
     <lettuce.version>6.8.1.RELEASE</lettuce.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=corral,bookshop</errorprone.options>

@@ -58,7 +58,7 @@
     <dependency>
       <groupId>com.alicp.jetcache</groupId>
       <artifactId>jetcache-redis</artifactId>
-      <version>2.7.8</version>
+      <version>${jetcache.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

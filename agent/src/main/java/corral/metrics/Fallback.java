@@ -9,7 +9,7 @@ public enum Fallback {
   POOL_FULL("the connection pool could not make room for a waiter"),
   SITE_PAUSED("waits at the site ran out in three flights in a row"),
   NEVER_FILLS("the read came from a place that keeps missing and never fills"),
-  ASYNC_READ("an async or pipelined Lettuce read came from outside a named site"),
+  ASYNC_READ("an async or pipelined Lettuce read could not be held"),
   UNCOPYABLE("the loader's result could not be copied safely");
 
   private final String help;

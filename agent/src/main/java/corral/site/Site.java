@@ -22,8 +22,13 @@ public final class Site {
   /** Whether it was learned, and so serves every rule that names no site. */
   private final boolean learned;
 
-  /** Whether its work goes on after it has returned a future or a publisher. */
+  /** Whether it returns a future or a publisher. */
+  final boolean defers;
+
+  /** Whether its work goes on after it has returned. Only a named site's can. */
   final boolean async;
+
+  public final Joins joins = new Joins();
 
   /** How often the gate has held one of its callers for a key that the caller did not want. */
   final AtomicInteger wrongGuesses = new AtomicInteger();
@@ -39,18 +44,19 @@ public final class Site {
     this.method = method;
     this.rules = rules;
     this.learned = learned;
-    this.async =
-        !rules.isEmpty()
-            && (method.returnsStage()
-                || method.returns(
-                    "java/util/concurrent/Future",
-                    "reactor/core/publisher/Mono",
-                    "reactor/core/publisher/Flux",
-                    "org/reactivestreams/Publisher"));
+    this.defers =
+        method.returnsStage()
+            || method.returns(
+                "java/util/concurrent/Future",
+                "reactor/core/publisher/Mono",
+                "reactor/core/publisher/Flux",
+                "org/reactivestreams/Publisher");
+    this.async = defers && isNamed();
   }
 
-  /** Whether it blocks, but on the futures of async reads and not in Lettuce's blocking calls. */
-  volatile boolean joinsFutures;
+  boolean isNamed() {
+    return !rules.isEmpty();
+  }
 
   public boolean isAsync() {
     return async;

@@ -65,8 +65,9 @@ public final class SiteCall implements SiteHook {
 
   @Override
   public @Nullable Object returned(@Nullable Object result) {
-    if (unawaitedRead) {
-      site().joinsFutures = true;
+    // A learned site may be a framework's, which serves async callers too.
+    if (unawaitedRead && site().isNamed() && !site().joins.seen) {
+      site().joins.seen = true;
     }
     Visit ending = visit;
     try {
@@ -98,12 +99,12 @@ public final class SiteCall implements SiteHook {
   }
 
   /**
-   * The visit of a read that has just been sent with a future, or null if it is expected to be
-   * awaited in Lettuce's own blocking call, which is where it is then held.
+   * A read has been sent with a future. True if the one before it never came to the client's wait.
    */
-  public @Nullable Visit sentWithFuture(boolean awaitable) {
+  public boolean sentRead() {
+    boolean earlier = unawaitedRead;
     unawaitedRead = true;
-    return site().async || site().joinsFutures || !awaitable ? visit() : null;
+    return earlier;
   }
 
   public void awaitedRead() {

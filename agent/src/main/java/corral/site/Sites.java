@@ -99,7 +99,8 @@ public final class Sites {
     Miss miss = new Miss(attempt, command, origin, refresh, clock.nanos());
     if (miss.lease != null) {
       miss.lease.read = command.name;
-      miss.lease.async = origin.async;
+      // What a caller chains to a future may fill from any thread.
+      miss.lease.async = origin.async || (origin.visit != null && joinsFutures(origin.visit.site));
     }
     if (miss.lease != null && origin.visit != null) {
       origin.visit.lead(miss, miss.lease);
@@ -131,6 +132,16 @@ public final class Sites {
         miss.origin.misses.remove(miss);
       }
     }
+  }
+
+  /** This thread is writing an entry that it missed, at that stack, in a read with a future. */
+  public void learnJoining(StackTraceElement[] miss) {
+    learner.learn(miss, stack(), true);
+  }
+
+  /** Whether the site blocks on the futures of its reads, and not in the client's own wait. */
+  public boolean joinsFutures(Site site) {
+    return !site.defers && (site.joins.seen || learner.joinsFutures(site));
   }
 
   /** The miss that this thread's call of the rule's loader is for, if that can be told. */
@@ -179,7 +190,7 @@ public final class Sites {
 
   private void learnFrom(Miss miss) {
     if (miss.origin.stack != null && miss.origin.isOnThisThread()) {
-      learner.learn(miss.origin.stack, stack());
+      learner.learn(miss.origin.stack, stack(), false);
     }
   }
 

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A read with a future that may be held back, from its sending to the reply that the host sees. */
-public final class AsyncRead {
+public final class AsyncRead implements FutureRead {
 
   public final Visit visit;
   private final Reads reads;

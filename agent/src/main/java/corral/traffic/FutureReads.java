@@ -6,59 +6,99 @@ import corral.command.Layout;
 import corral.metrics.Fallback;
 import corral.rule.ActiveRule;
 import corral.site.Caller;
+import corral.site.Site;
 import corral.site.SiteCall;
 import corral.site.Visit;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides where a read that is sent with a future can be held: in that future, inside a named site;
- * in the client's own blocking wait, if the caller turns out to go there; or nowhere.
+ * Decides where a read that is sent with a future can be held:
+ *
+ * <ul>
+ *   <li>before the caller is given the future, if it is the first read of a call that blocks on one
+ *       future at a time;
+ *   <li>in the future itself, in any other named site that does not use the client's blocking wait;
+ *   <li>in that wait, if the caller turns out to go there.
+ * </ul>
  */
 public final class FutureReads {
   private final Reads reads;
+  private final JoinLearner learner;
 
   FutureReads(Reads reads) {
     this.reads = reads;
+    this.learner = new JoinLearner(reads.sites);
   }
 
   /**
-   * Null unless the read's future may be held back.
+   * Null where the read goes as it is, for now.
    *
    * @param subscribed the call of a reactive site that the read belongs to
-   * @param awaitable the future, if it is one that the client's blocking wait can be given
+   * @param future null unless it is one that the client's blocking wait can be given
    */
-  public @Nullable AsyncRead sending(
+  public @Nullable FutureRead sending(
       Command command,
       Args args,
       @Nullable Visit subscribed,
-      @Nullable Object awaitable,
+      @Nullable CompletableFuture<?> future,
       WeakReference<?> connection) {
     ActiveRule rule = reads.ruleOf(command, args);
     if (rule == null) {
-      if (awaitable != null && reads.isTapped()) {
-        new LastRead(awaitable, connection, command, null, null).remember();
+      if (future != null && reads.isTapped()) {
+        LastRead.replace(new LastRead(future, connection, command, args.get(0), null, null));
       }
       return null;
     }
-    SiteCall call = Caller.current().callFor(rule);
-    Visit visit = null;
     if (subscribed != null && !subscribed.isOver() && subscribed.site.isNamedBy(rule)) {
-      visit = subscribed;
-    } else if (call != null && call.site().isNamedBy(rule)) {
-      visit = call.sentWithFuture(awaitable != null);
+      return new AsyncRead(reads, command, args, subscribed);
     }
-    boolean lastUnheld =
-        awaitable != null
-            && (visit == null || !visit.site.isAsync())
-            && new LastRead(awaitable, connection, command, rule, call).remember();
-    if (visit != null) {
-      return new AsyncRead(reads, command, args, visit);
+    SiteCall call = Caller.current().callFor(rule);
+    boolean named = call != null && call.site().isNamedBy(rule);
+    if (call != null && named && (future == null || call.site().isAsync())) {
+      call.sentRead();
+      return new AsyncRead(reads, command, args, call.visit());
+    }
+    if (future == null) {
+      rule.stats.count(Fallback.ASYNC_READ);
+      return null;
+    }
+    LastRead read = new LastRead(future, connection, command, args.get(0), rule, call);
+    LastRead unawaited = LastRead.replace(read);
+    boolean first = call != null && !call.sentRead();
+    if (call != null && !first && unawaited != null && unawaited.isUnanswered()) {
+      call.site().joins.batched();
+    }
+    if (call != null && reads.sites.joinsFutures(call.site())) {
+      if (first && rule.protects && mayJoinFirst(call.site(), command)) {
+        return new JoinedRead(reads, read, call.site().joins);
+      }
+      if (named) {
+        return new AsyncRead(reads, command, args, call.visit());
+      }
+    } else if (rule.settings.sites().isEmpty()) {
+      learner.sending(read, future);
     }
     // A cluster's MGET goes in parts, of which only the last is waited for.
-    if (awaitable == null || (lastUnheld && command.layout != Layout.KEYS)) {
+    if (unawaited != null && !unawaited.isSettled && command.layout != Layout.KEYS) {
       rule.stats.count(Fallback.ASYNC_READ);
     }
     return null;
+  }
+
+  /** This thread is sending a command that does more than read. */
+  public void writing(Command command, Args args) {
+    LastRead read = LastRead.peek();
+    if (read != null) {
+      read.clear(); // Sent again, it would see this write.
+      learner.writing(read, command, args);
+    }
+  }
+
+  private boolean mayJoinFirst(Site site, Command command) {
+    return command.layout != Layout.KEYS
+        && site.joins.isPrompt(reads.clock)
+        && Caller.current().mayPark(site);
   }
 }

@@ -4,39 +4,41 @@ import corral.command.Command;
 import corral.rule.ActiveRule;
 import corral.site.SiteCall;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A thread's latest read with a future, kept for the client's blocking wait, which is told only the
  * future. That and the connection are held weakly: an async caller never comes back for them.
  */
-public final class LastRead extends WeakReference<Object> {
+public final class LastRead extends WeakReference<Future<?>> {
   private static final ThreadLocal<@Nullable LastRead> LATEST = new ThreadLocal<>();
 
   public final Command command;
   public final @Nullable ActiveRule rule;
+  final byte[] key;
   private final WeakReference<?> connection;
   private final @Nullable SiteCall call;
 
+  /** Where it was sent from, if it was studied and has missed. */
+  volatile StackTraceElement @Nullable [] missedAt;
+
+  boolean studied;
+  boolean isSettled;
+
   LastRead(
-      Object future,
+      Future<?> future,
       WeakReference<?> connection,
       Command command,
+      byte[] key,
       @Nullable ActiveRule rule,
       @Nullable SiteCall call) {
     super(future);
     this.connection = connection;
     this.command = command;
+    this.key = key;
     this.rule = rule;
     this.call = call;
-  }
-
-  /** The thread has sent a write behind its read, which would see it if it were sent again. */
-  public static void overtaken() {
-    LastRead latest = LATEST.get();
-    if (latest != null) {
-      latest.clear();
-    }
   }
 
   public static @Nullable Object future() {
@@ -51,9 +53,18 @@ public final class LastRead extends WeakReference<Object> {
 
   /** The thread is blocking, for this read or another, so the read is forgotten. */
   public static @Nullable LastRead take() {
+    return replace(null);
+  }
+
+  /** Gives the thread's read before this one, unless it has blocked in the client's wait since. */
+  static @Nullable LastRead replace(@Nullable LastRead next) {
     LastRead latest = LATEST.get();
-    LATEST.set(null);
+    LATEST.set(next);
     return latest;
+  }
+
+  static @Nullable LastRead peek() {
+    return LATEST.get();
   }
 
   /** The thread has blocked for this very read. */
@@ -63,10 +74,14 @@ public final class LastRead extends WeakReference<Object> {
     }
   }
 
-  /** True if the thread never blocked for the read that this one replaces. */
-  boolean remember() {
-    boolean unawaited = LATEST.get() != null;
-    LATEST.set(this);
-    return unawaited;
+  /** It has been held already, so the client's wait has nothing to do. */
+  void settled() {
+    isSettled = true;
+    clear();
+  }
+
+  boolean isUnanswered() {
+    Future<?> future = get();
+    return future != null && !future.isDone();
   }
 }

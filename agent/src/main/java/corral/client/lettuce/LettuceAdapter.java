@@ -9,7 +9,7 @@ import corral.command.Commands;
 import corral.command.Effect;
 import corral.lease.Request;
 import corral.support.WeakTable;
-import corral.traffic.AsyncRead;
+import corral.traffic.FutureRead;
 import corral.traffic.LastRead;
 import corral.traffic.Plan;
 import corral.traffic.Traffic;
@@ -133,7 +133,7 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
     LettuceArgs args = new LettuceArgs(hosts.getArgs());
     Sending sending = batch;
     if (!command.onlyReads()) {
-      LastRead.overtaken();
+      traffic.futureReads.writing(command, args);
       Plan planned = traffic.plan(command, args, connection, Subscriptions.visitOf(hosts));
       Plan plan = connection.sending(hosts, command, planned);
       if (plan != null) {
@@ -142,13 +142,14 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
       }
     }
     if (batch == null && command.reads(args) && connection.mayHold()) {
-      Object awaitable = hosts instanceof AsyncCommand ? hosts : null;
-      AsyncRead held =
+      AsyncCommand<?, ?, ?> future =
+          hosts instanceof AsyncCommand ? (AsyncCommand<?, ?, ?>) hosts : null;
+      FutureRead held =
           traffic.futureReads.sending(
-              command, args, Subscriptions.visitOf(hosts), awaitable, connection.handler);
+              command, args, Subscriptions.visitOf(hosts), future, connection.handler);
       if (held != null) {
         sending = sending == null ? new Sending(connection, hosts) : sending;
-        sending.replaceWith(new StandIn(connection, hosts).forRead(held));
+        sending.hold(held, command, traffic.reads);
       }
     }
     if (!command.onlyReads()) {

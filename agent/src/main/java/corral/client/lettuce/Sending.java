@@ -1,21 +1,34 @@
 package corral.client.lettuce;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import corral.bridge.LettuceHook;
+import corral.command.Command;
 import corral.lease.Request;
 import corral.support.Log;
+import corral.traffic.AsyncRead;
+import corral.traffic.FutureRead;
+import corral.traffic.JoinedRead;
 import corral.traffic.Plan;
+import corral.traffic.Reads;
 import io.lettuce.core.protocol.RedisCommand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of {@code dispatch}: what is sent in place of the host's command, and what follows it.
  */
 final class Sending implements LettuceHook.Dispatch {
+  /** For a read that is sent again on behalf of a caller whose own timeout is not known. */
+  private static final long TIMEOUT_NANOS = SECONDS.toNanos(2);
+
   private final LettuceConnection connection;
   private final Object hosts;
   private final List<Request> after = new ArrayList<>(1);
   private Object toSend;
+  private @Nullable Runnable join;
 
   /** {@code hosts} is a command, or a collection of them. */
   Sending(LettuceConnection connection, Object hosts) {
@@ -31,12 +44,20 @@ final class Sending implements LettuceHook.Dispatch {
       args.retime(command, plan.ttl);
     }
     if (plan.listing != null && command == hosts) {
-      replaceWith(new StandIn(connection, command).forListing(plan.listing));
+      toSend = new StandIn(connection, command).forListing(plan.listing);
     }
   }
 
-  void replaceWith(RedisCommand<?, ?, ?> standIn) {
-    toSend = standIn;
+  @SuppressWarnings("unchecked") // The future only ever gets a reply from an output like its own.
+  void hold(FutureRead read, Command command, Reads reads) {
+    RedisCommand<?, ?, ?> own = (RedisCommand<?, ?, ?>) hosts;
+    if (read instanceof AsyncRead) {
+      toSend = new StandIn(connection, own).forRead((AsyncRead) read);
+      return;
+    }
+    CompletableFuture<@Nullable Object> future = (CompletableFuture<@Nullable Object>) own;
+    BlockingRead blocking = new BlockingRead(connection, own, command, null, TIMEOUT_NANOS);
+    join = () -> ((JoinedRead) read).settle(future, first -> blocking.finish(reads, first));
   }
 
   @Override
@@ -47,6 +68,9 @@ final class Sending implements LettuceHook.Dispatch {
   @Override
   public Object sent(Object result) {
     Log.contain("sending with Lettuce", this::sendTheRest);
+    if (join != null) {
+      Log.contain("reading with Lettuce", join);
+    }
     return toSend == hosts ? result : hosts;
   }
 
