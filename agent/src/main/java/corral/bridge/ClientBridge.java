@@ -181,6 +181,14 @@ public final class ClientBridge {
     }
   }
 
+  public static void awaitFailed(Throwable thrown, LettuceHook.@Nullable Dispatch none) {
+    try {
+      hooks().awaitFailed();
+    } catch (Throwable fault) {
+      contain("reading with Lettuce", fault);
+    }
+  }
+
   public static void autoFlush(Object connection, boolean on) {
     try {
       LettuceHook hook = hooks().lettuce(connection);

@@ -21,6 +21,9 @@ public interface Hooks {
    */
   @Nullable Object connectionOfRead();
 
+  /** This thread's blocking wait in Lettuce has thrown. */
+  void awaitFailed();
+
   @Nullable PoolHook pool(Object pool);
 
   /** Whether any waiter holds a pooled connection, or any borrower could be held at a gate. */

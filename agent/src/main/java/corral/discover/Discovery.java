@@ -41,10 +41,10 @@ public final class Discovery implements Tap {
   }
 
   @Override
-  public void read(byte[] key, byte @Nullable [] field, boolean hit) {
+  public void read(byte[] key, byte @Nullable [] field, boolean hit, long agoNanos) {
     // Hits give way first: a lost miss would make its fill look like a session's write.
     if (hasRoom(hit ? MAX_QUEUED / 2 : MAX_QUEUED)) {
-      Event event = event(key, field);
+      Event event = event(key, field, Math.max(0, micros() - NANOSECONDS.toMicros(agoNanos)));
       event.hit = hit;
       if (!hit) {
         sampler.missed(event);
@@ -56,7 +56,7 @@ public final class Discovery implements Tap {
   @Override
   public void write(byte[] key, byte @Nullable [] field, Change change, long ttlMillis) {
     if (hasRoom(MAX_QUEUED)) {
-      Event event = event(key, field);
+      Event event = event(key, field, micros());
       event.change = change;
       event.ttlMillis = ttlMillis;
       if (change == Change.STORE) {
@@ -106,10 +106,10 @@ public final class Discovery implements Tap {
     return room;
   }
 
-  private Event event(byte[] key, byte @Nullable [] field) {
+  private static Event event(byte[] key, byte @Nullable [] field, long micros) {
     Thread thread = Thread.currentThread();
     boolean isEventLoop = thread.getClass().getName().endsWith(".FastThreadLocalThread");
-    return new Event(key, field, isEventLoop ? Event.NO_THREAD : thread.getId(), micros());
+    return new Event(key, field, isEventLoop ? Event.NO_THREAD : thread.getId(), micros);
   }
 
   private void enqueue(Event event) {

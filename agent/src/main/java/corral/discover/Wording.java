@@ -50,7 +50,7 @@ public final class Wording {
             time(cache.meanLoadMillis), time(cache.longestLoadMillis)));
     lines.add(ttls(cache));
     if (cache.async) {
-      lines.add("It is read by async code, which is protected only once you name its site.");
+      lines.add("It is read with futures. Unless that code blocks on them, name its site.");
     } else if (cache.site == null) {
       String seen = String.join(", ", cache.sitesSeen);
       lines.add("Its sites will be learned." + (seen.isEmpty() ? "" : " Seen: " + seen));

@@ -106,5 +106,10 @@ final class LettuceWeave implements Weave {
       }
       callBridge("awaited", "(" + OBJECT + OBJECT + TIMEOUT);
     }
+
+    @Override
+    String onThrow() {
+      return "awaitFailed";
+    }
   }
 }

@@ -128,6 +128,14 @@ final class Core implements Hooks, HookedMethods {
   }
 
   @Override
+  public void awaitFailed() {
+    LastRead read = LastRead.take();
+    if (read != null) {
+      read.awaited();
+    }
+  }
+
+  @Override
   public @Nullable PoolHook pool(Object pool) {
     return clients.of(pool).pool();
   }

@@ -20,8 +20,8 @@ public interface Tap {
     EXPIRE
   }
 
-  /** A read was answered. For a blocking caller, this is its thread. */
-  void read(byte[] key, byte @Nullable [] field, boolean hit);
+  /** A read was answered, so long ago. For a blocking caller, this is its thread. */
+  void read(byte[] key, byte @Nullable [] field, boolean hit, long agoNanos);
 
   /** A write is being sent, with a TTL of {@code ttlMillis} from now, or 0 where it sets none. */
   void write(byte[] key, byte @Nullable [] field, Change change, long ttlMillis);

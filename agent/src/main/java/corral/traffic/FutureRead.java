@@ -1,4 +1,7 @@
 package corral.traffic;
 
-/** A read with a future that can be held: an {@link AsyncRead} or a {@link JoinedRead}. */
+/**
+ * What to do about a read with a future: {@link AsyncRead}, {@link JoinedRead} or {@link
+ * TappedRead}.
+ */
 public interface FutureRead {}

@@ -27,7 +27,10 @@ public final class FutureReads {
   private final Reads reads;
   private final JoinLearner learner;
 
-  FutureReads(Reads reads) {
+  private final FutureTap tap;
+
+  FutureReads(Reads reads, Observer observer) {
+    this.tap = new FutureTap(observer);
     this.reads = reads;
     this.learner = new JoinLearner(reads.sites);
   }
@@ -46,10 +49,7 @@ public final class FutureReads {
       WeakReference<?> connection) {
     ActiveRule rule = reads.ruleOf(command, args);
     if (rule == null) {
-      if (future != null && reads.isTapped()) {
-        LastRead.replace(new LastRead(future, connection, command, args.get(0), null, null));
-      }
-      return null;
+      return reads.isTapped() ? tap.sending(command, args, future, connection) : null;
     }
     if (subscribed != null && !subscribed.isOver() && subscribed.site.isNamedBy(rule)) {
       return new AsyncRead(reads, command, args, subscribed);
@@ -92,6 +92,7 @@ public final class FutureReads {
     LastRead read = LastRead.peek();
     if (read != null) {
       read.clear(); // Sent again, it would see this write.
+      read.tapLate();
       learner.writing(read, command, args);
     }
   }

@@ -23,6 +23,9 @@ public final class LastRead extends WeakReference<Future<?>> {
   /** Where it was sent from, if it was studied and has missed. */
   volatile StackTraceElement @Nullable [] missedAt;
 
+  /** Shows its reply to a tap, for when its thread turns out not to block for it. */
+  volatile @Nullable Runnable lateTap;
+
   boolean studied;
   boolean isSettled;
 
@@ -74,10 +77,18 @@ public final class LastRead extends WeakReference<Future<?>> {
     }
   }
 
-  /** It has been held already, so the client's wait has nothing to do. */
+  /** It is seen to elsewhere, so the client's wait has nothing to do. */
   void settled() {
     isSettled = true;
     clear();
+  }
+
+  void tapLate() {
+    Runnable tap = lateTap;
+    if (tap != null) {
+      lateTap = null;
+      tap.run();
+    }
   }
 
   boolean isUnanswered() {

@@ -42,8 +42,19 @@ final class Observer {
     Tap listener = tap;
     for (int i = 0; listener != null && i < command.layout.entries(args); i++) {
       boolean hit = !requireNonNull(command.miss).says(reply, i);
-      listener.read(command.layout.key(args, i), command.layout.field(args, i), hit);
+      listener.read(command.layout.key(args, i), command.layout.field(args, i), hit, 0);
     }
+  }
+
+  /** For a reply that has just come. */
+  Runnable tapLater(byte[] key, byte @Nullable [] field, boolean hit) {
+    long answered = clock.nanos();
+    return () -> {
+      Tap listener = tap;
+      if (listener != null) {
+        listener.read(key, field, hit, clock.nanos() - answered);
+      }
+    };
   }
 
   void tapWrite(Command command, Args args) {

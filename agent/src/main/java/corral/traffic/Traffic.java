@@ -39,7 +39,7 @@ public final class Traffic {
     this.gate = new Gate(flights, sites, clock);
     this.sweeps = new Sweeps(rules, leases, clock);
     this.reads = new Reads(rules, flights, sites, gate, refreshes, observer, clock);
-    this.futureReads = new FutureReads(reads);
+    this.futureReads = new FutureReads(reads, observer);
     this.writes = new Writes(rules, leases, flights, sites, refreshes, observer, sweeps);
   }
 

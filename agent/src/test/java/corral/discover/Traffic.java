@@ -29,11 +29,11 @@ final class Traffic implements AutoCloseable {
   }
 
   void miss(String key) {
-    discovery.read(bytes(key), null, false);
+    discovery.read(bytes(key), null, false, 0);
   }
 
   void hit(String key) {
-    discovery.read(bytes(key), null, true);
+    discovery.read(bytes(key), null, true, 0);
   }
 
   void set(String key) {
@@ -50,11 +50,11 @@ final class Traffic implements AutoCloseable {
   }
 
   void cached(byte[] key) {
-    discovery.read(key, null, false);
+    discovery.read(key, null, false, 0);
     pass(50);
     discovery.write(key, null, Change.STORE, 300_000);
-    discovery.read(key, null, true);
-    discovery.read(key, null, true);
+    discovery.read(key, null, true, 0);
+    discovery.read(key, null, true, 0);
   }
 
   /** Callers that all miss, and all fill that much later. */

@@ -11,6 +11,7 @@ import corral.traffic.FutureRead;
 import corral.traffic.JoinedRead;
 import corral.traffic.Plan;
 import corral.traffic.Reads;
+import corral.traffic.TappedRead;
 import io.lettuce.core.protocol.RedisCommand;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,11 +54,13 @@ final class Sending implements LettuceHook.Dispatch {
     RedisCommand<?, ?, ?> own = (RedisCommand<?, ?, ?>) hosts;
     if (read instanceof AsyncRead) {
       toSend = new StandIn(connection, own).forRead((AsyncRead) read);
-      return;
+    } else if (read instanceof TappedRead) {
+      toSend = new StandIn(connection, own).forTap((TappedRead) read);
+    } else {
+      CompletableFuture<@Nullable Object> future = (CompletableFuture<@Nullable Object>) own;
+      BlockingRead blocking = new BlockingRead(connection, own, command, null, TIMEOUT_NANOS);
+      join = () -> ((JoinedRead) read).settle(future, first -> blocking.finish(reads, first));
     }
-    CompletableFuture<@Nullable Object> future = (CompletableFuture<@Nullable Object>) own;
-    BlockingRead blocking = new BlockingRead(connection, own, command, null, TIMEOUT_NANOS);
-    join = () -> ((JoinedRead) read).settle(future, first -> blocking.finish(reads, first));
   }
 
   @Override

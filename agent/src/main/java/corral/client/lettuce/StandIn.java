@@ -8,6 +8,7 @@ import corral.support.Log;
 import corral.support.Threads;
 import corral.traffic.AsyncRead;
 import corral.traffic.Listing;
+import corral.traffic.TappedRead;
 import io.lettuce.core.output.CommandOutput;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.CommandArgs;
@@ -43,6 +44,15 @@ final class StandIn {
             leave.run();
           }
         });
+  }
+
+  RedisCommand<?, ?, ?> forTap(TappedRead read) {
+    return twinThen(
+        reply -> {
+          read.answered(reply);
+          return completedFuture(reply);
+        },
+        this::deliver);
   }
 
   RedisCommand<?, ?, ?> forListing(Listing listing) {

@@ -41,7 +41,7 @@ class OwnFaultsIT {
   private static final String CLASSES =
       System.getProperty(
           "corral.sabotage",
-          "corral/(runtime/Core|traffic/(Traffic|Reads|HeldRead)|site/SiteCall"
+          "corral/(runtime/Core|traffic/(Traffic|Reads|FutureReads|HeldRead)|site/SiteCall"
               + "|loader/(Loaders|BlockingCall)"
               + "|client/\\w+/(\\w+Adapter|JedisConnection|Sending))");
 

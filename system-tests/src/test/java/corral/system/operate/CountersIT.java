@@ -94,6 +94,21 @@ class CountersIT {
   }
 
   @Test
+  void blockingRead_thatFails_isNotTakenForAnAsyncOne() {
+    try (Jvm jvm = Jvm.with(Client.BOTH).agent(settings(BOOKS)).start()) {
+      App shop = jvm.open(Client.LETTUCE.shop, Shared.SINGLE.redis());
+      Row row = Database.row();
+      Shared.SINGLE.redis().client().rpush(row.key(), "no string");
+
+      for (int i = 0; i < 10; i++) {
+        assertThat(shop.start("find", row.id()).outcome()).contains("WRONGTYPE");
+      }
+
+      assertThat(run("status", jvm.process().pid(), "--json")).contains("\"asyncRead\" : 0");
+    }
+  }
+
+  @Test
   void endpoint_doesNotKeepTheJvmAlive() throws IOException {
     Path file = settings(BOOKS + "metrics.port = " + freePort());
     try (Jvm jvm = Jvm.with(Client.BOTH).flags("-Dhost.return=true").agent(file).start()) {

@@ -21,7 +21,9 @@ import corral.system.harness.Scratch;
 import corral.system.harness.Shared;
 import host.operate.Probe;
 import host.operate.Store;
+import host.shop.AsyncShop;
 import host.shop.JedisShop;
+import host.shop.TimedShop;
 import host.spring.CacheableShop;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +126,28 @@ class DiscoverIT {
         .content()
         .contains("5 duplicates", "rule.book.keys = book::*")
         .doesNotContain(".site");
+  }
+
+  @Test
+  void discover_asyncAndReactiveCode_findsItsCaches() {
+    Redis redis = Shared.SINGLE.redis();
+    App async = jvm.open(AsyncShop.class, redis);
+    App timed = jvm.open(TimedShop.class, redis, "prefix=timed");
+    timed.call("find", Database.row().id());
+
+    try (Child cli = watching("--out", rules)) {
+      assertStampedes(timed, "find");
+      assertStampedes(async, "subscribeToMono");
+      pressCtrlC(cli);
+    }
+
+    assertThat(rules)
+        .content()
+        .contains(
+            "Found 2 caches",
+            "rule.timed.keys = timed:*",
+            "rule.async.keys = async:*",
+            "rule.async.site");
   }
 
   /** SIGTERM, which a JVM takes as it does Ctrl-C. */

@@ -87,8 +87,12 @@ final class Operator {
   }
 
   static void assertStampedes(App shop) {
+    assertStampedes(shop, "find");
+  }
+
+  static void assertStampedes(App shop, String method) {
     Row row = Database.row().hold();
-    Herd herd = shop.herd(HERD, "find", row.id());
+    Herd herd = shop.herd(HERD, method, row.id());
     row.awaitLoads(HERD);
     row.release();
     assertThat(herd.results()).containsOnly(row.value());
