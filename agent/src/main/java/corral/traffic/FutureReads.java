@@ -36,54 +36,41 @@ public final class FutureReads {
   }
 
   /**
-   * Null where the read goes as it is, for now.
-   *
-   * @param subscribed the call of a reactive site that the read belongs to
-   * @param future null unless it is one that the client's blocking wait can be given
+   * For a read with a future that the client's blocking wait can be given. Null where it goes as it
+   * is, for now.
    */
   public @Nullable FutureRead sending(
-      Command command,
-      Args args,
-      @Nullable Visit subscribed,
-      @Nullable CompletableFuture<?> future,
-      WeakReference<?> connection) {
+      Command command, Args args, CompletableFuture<?> future, WeakReference<?> connection) {
     ActiveRule rule = reads.ruleOf(command, args);
     if (rule == null) {
       return reads.isTapped() ? tap.sending(command, args, future, connection) : null;
+    }
+    SiteCall call = Caller.current().callFor(rule);
+    if (call != null && call.site().isAsync() && call.site().isNamedBy(rule)) {
+      return new AsyncRead(reads, command, args, call.visit());
+    }
+    LastRead read = new LastRead(future, connection, command, args.get(0), rule, call);
+    return mayBlock(read, rule, call, args, future);
+  }
+
+  /**
+   * For a read with a subscriber in place of a future.
+   *
+   * @param subscribed the call of a reactive site that the subscription belongs to
+   */
+  public @Nullable FutureRead subscribing(Command command, Args args, @Nullable Visit subscribed) {
+    ActiveRule rule = reads.ruleOf(command, args);
+    if (rule == null) {
+      return reads.isTapped() ? tap.async(command, args) : null;
     }
     if (subscribed != null && !subscribed.isOver() && subscribed.site.isNamedBy(rule)) {
       return new AsyncRead(reads, command, args, subscribed);
     }
     SiteCall call = Caller.current().callFor(rule);
-    boolean named = call != null && call.site().isNamedBy(rule);
-    if (call != null && named && (future == null || call.site().isAsync())) {
-      call.sentRead();
+    if (call != null && call.site().isNamedBy(rule)) {
       return new AsyncRead(reads, command, args, call.visit());
     }
-    if (future == null) {
-      rule.stats.count(Fallback.ASYNC_READ);
-      return null;
-    }
-    LastRead read = new LastRead(future, connection, command, args.get(0), rule, call);
-    LastRead unawaited = LastRead.replace(read);
-    boolean first = call != null && !call.sentRead();
-    if (call != null && !first && unawaited != null && unawaited.isUnanswered()) {
-      call.site().joins.batched();
-    }
-    if (call != null && reads.sites.joinsFutures(call.site())) {
-      if (first && rule.protects && mayJoinFirst(call.site(), command)) {
-        return new JoinedRead(reads, read, call.site().joins);
-      }
-      if (named) {
-        return new AsyncRead(reads, command, args, call.visit());
-      }
-    } else if (rule.settings.sites().isEmpty()) {
-      learner.sending(read, future);
-    }
-    // A cluster's MGET goes in parts, of which only the last is waited for.
-    if (unawaited != null && !unawaited.isSettled && command.layout != Layout.KEYS) {
-      rule.stats.count(Fallback.ASYNC_READ);
-    }
+    rule.stats.count(Fallback.ASYNC_READ);
     return null;
   }
 
@@ -95,6 +82,34 @@ public final class FutureReads {
       read.tapLate();
       learner.writing(read, command, args);
     }
+  }
+
+  private @Nullable FutureRead mayBlock(
+      LastRead read,
+      ActiveRule rule,
+      @Nullable SiteCall call,
+      Args args,
+      CompletableFuture<?> future) {
+    LastRead unawaited = LastRead.replace(read);
+    boolean first = call != null && !call.sentRead();
+    if (call != null && !first && unawaited != null && unawaited.isUnanswered()) {
+      call.site().joins.batched();
+    }
+    if (call != null && reads.sites.joinsFutures(call.site())) {
+      if (first && rule.protects && mayJoinFirst(call.site(), read.command)) {
+        return new JoinedRead(reads, read, call.site().joins);
+      }
+      if (call.site().isNamedBy(rule)) {
+        return new AsyncRead(reads, read.command, args, call.visit());
+      }
+    } else if (rule.settings.sites().isEmpty()) {
+      learner.sending(read, future);
+    }
+    // A cluster's MGET goes in parts, of which only the last is waited for.
+    if (unawaited != null && !unawaited.isSettled && read.command.layout != Layout.KEYS) {
+      rule.stats.count(Fallback.ASYNC_READ);
+    }
+    return null;
   }
 
   private boolean mayJoinFirst(Site site, Command command) {

@@ -24,13 +24,14 @@ final class FutureTap {
     this.observer = observer;
   }
 
+  TappedRead async(Command command, Args args) {
+    return new TappedRead(observer, command, args);
+  }
+
   @Nullable TappedRead sending(
-      Command command,
-      Args args,
-      @Nullable CompletableFuture<?> future,
-      WeakReference<?> connection) {
-    if (future == null || !Parking.isAllowed()) {
-      return new TappedRead(observer, command, args);
+      Command command, Args args, CompletableFuture<?> future, WeakReference<?> connection) {
+    if (!Parking.isAllowed()) {
+      return async(command, args);
     }
     LastRead read = new LastRead(future, connection, command, args.get(0), null, null);
     LastRead unawaited = LastRead.replace(read);
@@ -41,7 +42,7 @@ final class FutureTap {
     if (unawaited != null) {
       unawaited.tapLate();
       read.settled();
-      return new TappedRead(observer, command, args);
+      return async(command, args);
     }
     byte[] field = command.layout.field(args, 0);
     MissReply miss = requireNonNull(command.miss);

@@ -142,11 +142,11 @@ public final class LettuceAdapter extends Adapter implements LettuceHook {
       }
     }
     if (batch == null && command.reads(args) && connection.mayHold()) {
-      AsyncCommand<?, ?, ?> future =
-          hosts instanceof AsyncCommand ? (AsyncCommand<?, ?, ?>) hosts : null;
       FutureRead held =
-          traffic.futureReads.sending(
-              command, args, Subscriptions.visitOf(hosts), future, connection.handler);
+          hosts instanceof AsyncCommand
+              ? traffic.futureReads.sending(
+                  command, args, (AsyncCommand<?, ?, ?>) hosts, connection.handler)
+              : traffic.futureReads.subscribing(command, args, Subscriptions.visitOf(hosts));
       if (held != null) {
         sending = sending == null ? new Sending(connection, hosts) : sending;
         sending.hold(held, command, traffic.reads);
