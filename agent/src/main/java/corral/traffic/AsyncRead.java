@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import corral.command.Args;
 import corral.command.Command;
+import corral.rule.ActiveRule;
 import corral.site.Visit;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -14,11 +15,13 @@ public final class AsyncRead implements FutureRead {
 
   public final Visit visit;
   private final Reads reads;
+  private final ActiveRule rule;
   private final Command command;
   private final Args args;
   private final long sentAt;
 
-  AsyncRead(Reads reads, Command command, Args args, Visit visit) {
+  AsyncRead(Reads reads, ActiveRule rule, Command command, Args args, Visit visit) {
+    this.rule = rule;
     this.reads = reads;
     this.command = command;
     this.args = args;
@@ -30,7 +33,7 @@ public final class AsyncRead implements FutureRead {
       @Nullable Object first,
       HostConnection connection,
       Supplier<CompletableFuture<@Nullable Object>> readAgain) {
-    if (reads.isPlainHit(reads.ruleOf(command, args), command, first)) {
+    if (reads.isPlainHit(rule, command, first)) {
       return completedFuture(first);
     }
     return visit

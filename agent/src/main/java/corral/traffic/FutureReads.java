@@ -47,7 +47,7 @@ public final class FutureReads {
     }
     SiteCall call = Caller.current().callFor(rule);
     if (call != null && call.site().isAsync() && call.site().isNamedBy(rule)) {
-      return new AsyncRead(reads, command, args, call.visit());
+      return new AsyncRead(reads, rule, command, args, call.visit());
     }
     LastRead read = new LastRead(future, connection, command, args.get(0), rule, call);
     return mayBlock(read, rule, call, args, future);
@@ -64,11 +64,11 @@ public final class FutureReads {
       return reads.isTapped() ? tap.async(command, args) : null;
     }
     if (subscribed != null && !subscribed.isOver() && subscribed.site.isNamedBy(rule)) {
-      return new AsyncRead(reads, command, args, subscribed);
+      return new AsyncRead(reads, rule, command, args, subscribed);
     }
     SiteCall call = Caller.current().callFor(rule);
     if (call != null && call.site().isNamedBy(rule)) {
-      return new AsyncRead(reads, command, args, call.visit());
+      return new AsyncRead(reads, rule, command, args, call.visit());
     }
     rule.stats.count(Fallback.ASYNC_READ);
     return null;
@@ -100,7 +100,7 @@ public final class FutureReads {
         return new JoinedRead(reads, read, call.site().joins);
       }
       if (call.site().isNamedBy(rule)) {
-        return new AsyncRead(reads, read.command, args, call.visit());
+        return new AsyncRead(reads, rule, read.command, args, call.visit());
       }
     } else if (rule.settings.sites().isEmpty()) {
       learner.sending(read, future);
