@@ -50,13 +50,13 @@ public final class Sites {
           visit,
           visit.misses,
           place,
-          learning && place.isWorthStudying() ? stack() : null,
+          learning && place.isWorthStudying() ? Stacks.current() : null,
           async != null);
     }
     if (!learning) {
       return null;
     }
-    StackTraceElement[] stack = stack();
+    StackTraceElement[] stack = Stacks.current();
     List<StackTraceElement> frames = Stacks.hostFrames(stack);
     String reader = frames.isEmpty() ? "a reader" : "a caller of " + Learner.name(frames.get(0));
     Place place = place(rule.name() + " " + frames.hashCode(), rule, reader);
@@ -136,7 +136,7 @@ public final class Sites {
 
   /** This thread is writing an entry that it missed, at that stack, in a read with a future. */
   public void learnJoining(StackTraceElement[] miss) {
-    learner.learn(miss, stack(), true);
+    learner.learn(miss, Stacks.current(), true);
   }
 
   /** Whether the site blocks on the futures of its reads, and not in the client's own wait. */
@@ -153,7 +153,9 @@ public final class Sites {
     }
     // With no site, the miss may be left over from an earlier request.
     boolean recent = clock.nanos() - miss.handedAt < LOADER_FOLLOWS_NANOS;
-    return recent && Stacks.site(requireNonNull(miss.origin.stack), stack()) != null ? miss : null;
+    return recent && Stacks.site(requireNonNull(miss.origin.stack), Stacks.current()) != null
+        ? miss
+        : null;
   }
 
   public List<String> warnings() {
@@ -190,11 +192,7 @@ public final class Sites {
 
   private void learnFrom(Miss miss) {
     if (miss.origin.stack != null && miss.origin.isOnThisThread()) {
-      learner.learn(miss.origin.stack, stack(), false);
+      learner.learn(miss.origin.stack, Stacks.current(), false);
     }
-  }
-
-  private static StackTraceElement[] stack() {
-    return new Throwable().getStackTrace();
   }
 }

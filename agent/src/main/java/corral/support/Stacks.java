@@ -48,6 +48,10 @@ public final class Stacks {
 
   private Stacks() {}
 
+  public static StackTraceElement[] current() {
+    return new Throwable().getStackTrace();
+  }
+
   /**
    * The site of a miss and its fill: the innermost call that both stacks share, if that is a method
    * of the host's. Null where they part in the JDK or a container, as two requests do.

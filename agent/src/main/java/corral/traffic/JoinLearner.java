@@ -9,6 +9,7 @@ import corral.command.MissReply;
 import corral.site.Parking;
 import corral.site.Sites;
 import corral.support.Futures;
+import corral.support.Stacks;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 
@@ -35,7 +36,7 @@ final class JoinLearner {
     if (left > 0) {
       studiesLeft = left - 1;
       read.studied = true;
-      StackTraceElement[] stack = new Throwable().getStackTrace();
+      StackTraceElement[] stack = Stacks.current();
       MissReply miss = requireNonNull(read.command.miss);
       Futures.whenDone(
           future,

@@ -12,11 +12,9 @@ import corral.rule.ActiveRule;
 import corral.site.Caller;
 import corral.site.Site;
 import corral.site.SiteCall;
-import corral.support.HostMethod;
 import corral.testing.Fleet;
 import corral.testing.Jvm;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,12 +28,7 @@ class BackgroundRefreshTest {
   private final ActiveRule rule = fleet.here.jvm.rule();
   private final Leases leases = new Leases(fleet.clock, 3);
   private final Refreshes refreshes = new Refreshes(fleet.clock);
-  private final Site site =
-      new Site(
-          new HostMethod(getClass().getName(), "find", "()V"),
-          Set.of(rule.name()),
-          false,
-          (result, first) -> null);
+  private final Site site = Jvm.site(getClass().getName(), "()V");
 
   private final CountDownLatch sourceAnswers = new CountDownLatch(1);
   private final Semaphore begun = new Semaphore(0);

@@ -8,10 +8,9 @@ import corral.flight.Flights;
 import corral.lease.Leases;
 import corral.lease.Need;
 import corral.rule.ActiveRule;
-import corral.support.HostMethod;
 import corral.testing.Fleet;
+import corral.testing.Jvm;
 import java.lang.ref.WeakReference;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
@@ -20,12 +19,7 @@ class GateTest {
   private final Flights flights = new Flights(fleet.clock, new Leases(fleet.clock, 3));
   private final Gate gate =
       new Gate(flights, new Sites(fleet.clock, new Learner(learned -> {})), fleet.clock);
-  private final Site site =
-      new Site(
-          new HostMethod("shop.Books", "find", "()V"),
-          Set.of(rule.name()),
-          false,
-          (result, first) -> null);
+  private final Site site = Jvm.site("shop.Books", "()V");
 
   /**
    * A thread can remember a visit for as long as it lives, by way of a miss that it never filled.

@@ -53,6 +53,12 @@ public final class Jvm {
     return new Entry(SERVER, key, field);
   }
 
+  /** That class's method {@code find}, as a site that the rule names. */
+  public static Site site(String className, String descriptor) {
+    HostMethod method = new HostMethod(className, "find", descriptor);
+    return new Site(method, Set.of(Rules.NAME), false, (result, first) -> null);
+  }
+
   /** A new call of the site. It keeps its own misses, as the thread that made it would. */
   public static Visit visit(boolean async) {
     return (async ? ASYNC : BLOCKING).again();
@@ -126,9 +132,7 @@ public final class Jvm {
   }
 
   private static Visit firstVisit(String returnType) {
-    HostMethod method = new HostMethod("shop.Books", "find", "()L" + returnType + ";");
-    Site site = new Site(method, Set.of(Rules.NAME), false, (result, first) -> null);
-    SiteCall call = Caller.current().enter(site, null);
+    SiteCall call = Caller.current().enter(site("shop.Books", "()L" + returnType + ";"), null);
     Visit visit = call.visit();
     call.threw();
     return visit;
