@@ -1,5 +1,6 @@
 package corral.core.flight;
 
+import static corral.support.Clock.cancel;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
@@ -105,7 +106,7 @@ public final class Flight {
     this.rule = opener.rule;
     this.subject = subject;
     this.known = new KnownLease(opener, clock);
-    this.stall = new Stall(flights, opener);
+    this.stall = new Stall(flights, opener, subject != null);
     this.waiters = new Waiters(clock, this::freeOverdue);
     // Asked before the claim is sent: a write that comes meanwhile shows no delete.
     this.vanished = subject == null && flights.dueTimes.isEarly(entry);
@@ -340,7 +341,7 @@ public final class Flight {
       long interval = PollInterval.nanos(known.sinceNewestNanos(), opener.pace, !leaders.isEmpty());
       pollTimer = clock.after(interval, this::poll);
     }
-    long look = leaders.isEmpty() || subject != null ? Long.MAX_VALUE : stall.nanosUntilLook();
+    long look = leaders.isEmpty() ? Long.MAX_VALUE : stall.nanosUntilLook();
     lateTimer = picking ? null : clock.after(Math.min(look, known.nanosUntilCheck()), this::pick);
   }
 
@@ -388,10 +389,7 @@ public final class Flight {
 
   /** Lets one waiter lead: beside a leader who is late, or in the place of one who is gone. */
   private void pick() {
-    Stall.Finding found =
-        subject == null
-            ? stall.look(leadersMisses(), this::waiting, sinceNewestNanos())
-            : Stall.Finding.NONE;
+    Stall.Finding found = stall.look(leadersMisses(), this::waiting, sinceNewestNanos());
     boolean gridlocked = found == Stall.Finding.WAY_PAST_GRIDLOCK;
     String token = flights.newToken();
     Swap swap;
@@ -557,12 +555,5 @@ public final class Flight {
 
   private boolean isShared() {
     return store != UnsharedLeases.INSTANCE;
-  }
-
-  private static Clock.@Nullable Timer cancel(Clock.@Nullable Timer timer) {
-    if (timer != null) {
-      timer.cancel();
-    }
-    return null;
   }
 }

@@ -31,22 +31,25 @@ final class Stall {
   private final Flights flights;
   private final Clock clock;
   private final Miss opener;
+  private final boolean sharedCall;
 
   // Looks and picks follow one another, though not on one thread.
   private volatile long nextLookAt;
   private volatile boolean wasInLine;
   private volatile boolean anyLetPast;
 
-  Stall(Flights flights, Miss opener) {
+  Stall(Flights flights, Miss opener, boolean sharedCall) {
+    this.sharedCall = sharedCall;
     this.flights = flights;
     this.clock = flights.clock;
     this.opener = opener;
     this.nextLookAt = clock.nanos() + SHORTEST_LOOK_NANOS;
   }
 
-  /** An operator who has said when a flight is late is not second-guessed. */
+  /** An operator who has said when a flight is late is not second-guessed, nor is a loader call. */
   long nanosUntilLook() {
-    return opener.rule.settings.lateAfterNanos() > 0 ? Long.MAX_VALUE : nextLookAt - clock.nanos();
+    boolean looks = !sharedCall && opener.rule.settings.lateAfterNanos() <= 0;
+    return looks ? nextLookAt - clock.nanos() : Long.MAX_VALUE;
   }
 
   /** It looks at the host's threads and at other flights, so no lock may be held. */

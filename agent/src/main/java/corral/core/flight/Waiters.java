@@ -1,5 +1,6 @@
 package corral.core.flight;
 
+import static corral.support.Clock.cancel;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import corral.support.Clock;
@@ -89,7 +90,7 @@ public final class Waiters {
       miss.saw(epoch);
     }
     if (line.isEmpty()) {
-      cancelTimer();
+      timer = cancel(timer);
     }
     return waited;
   }
@@ -124,15 +125,8 @@ public final class Waiters {
   }
 
   private void setTimer(long at) {
-    cancelTimer();
+    cancel(timer);
     timerAt = at;
     timer = clock.after(at - clock.nanos(), atDeadline);
-  }
-
-  private void cancelTimer() {
-    if (timer != null) {
-      timer.cancel();
-      timer = null;
-    }
   }
 }

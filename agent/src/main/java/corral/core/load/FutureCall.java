@@ -78,8 +78,7 @@ final class FutureCall implements LoaderHook {
 
   @Override
   public void abandon() {
-    leaveLoader();
-    end(null, new CancellationException());
+    threw(new CancellationException());
   }
 
   private void follow(CompletableFuture<Wake> wait) {

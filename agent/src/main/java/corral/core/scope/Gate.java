@@ -174,6 +174,7 @@ public final class Gate {
     Origin origin = scope.misses.like(entry) == null ? sites.origin(rule, null) : null;
     if (origin == null
         || scope.misses.served(entry) != null
+        || mayReadOwnChange()
         || sites.policy.atMiss(origin, entry) != null
         || sites.policy.beforeWait(origin, entry) != null) {
       return null;
@@ -183,5 +184,11 @@ public final class Gate {
     scope.gated(first);
     scope.atEnd(ending -> first.siteEnded());
     return first;
+  }
+
+  /** The entry is only a guess: under another tenant, say, the same arguments name another key. */
+  private boolean mayReadOwnChange() {
+    RecentChanges changes = Caller.current().changes;
+    return changes != null && changes.containsAny(flights.clock.nanos());
   }
 }

@@ -74,10 +74,11 @@ public final class RecentChanges {
   }
 
   /** Where the entry is not known, any change may be to it. */
-  synchronized boolean mayContain(int hash, long now) {
-    if (hash != FailedRead.UNKNOWN_ENTRY) {
-      return contains(hash, hash, now);
-    }
+  boolean mayContain(int hash, long now) {
+    return hash == FailedRead.UNKNOWN_ENTRY ? containsAny(now) : contains(hash, hash, now);
+  }
+
+  synchronized boolean containsAny(long now) {
     return (size > 0 && now - times[(next + hashes.length - 1) % hashes.length] < MEMORY_NANOS)
         || coversAll(now);
   }

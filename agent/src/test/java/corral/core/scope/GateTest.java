@@ -44,6 +44,15 @@ class GateTest {
     assertThat(thread.get(() -> gate.passFor(pool))).isNull();
   }
 
+  /** The same arguments may lead to another key, as where a thread's tenant is part of it. */
+  @Test
+  void borrower_whoHasChangedAnotherEntry_isNotHeld() {
+    HostThread thread = inSite(1);
+    thread.run(() -> Caller.current().changes().add(Fleet.book(2), fleet.clock.nanos()));
+
+    assertThat(thread.get(() -> gate.passFor(pool))).isNull();
+  }
+
   @Test
   void bar_endsWithItsFlight() {
     leader.fills("v");
