@@ -12,6 +12,8 @@ import corral.core.HeldRead;
 import corral.core.scope.Gate;
 import corral.module.redis.HostConnection;
 import corral.module.redis.Replies;
+import corral.module.redis.Traffic;
+import corral.rule.ActiveRule;
 import corral.spi.PoolHeadroom;
 import corral.store.redis.Redis;
 import corral.store.redis.Request;
@@ -81,6 +83,10 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   }
 
   private void read(@Nullable Object reply) {
+    ActiveRule rule = core.traffic.ruleOf(KEY);
+    if (core.traffic.isPlainHit(rule, GET, Traffic.hashOf(GET, this), reply, null)) {
+      return;
+    }
     HeldRead held =
         core.traffic.answered(
             GET, this, reply, this, () -> completedFuture(KEY), Replies.RAW, null);
