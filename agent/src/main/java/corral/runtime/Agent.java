@@ -226,10 +226,9 @@ public final class Agent {
     watching.poll();
     if (!warmedUp && core.clients.isUsed() && core.engine.rules.protecting()) {
       warmedUp = true;
-      Threads.daemon(
-              "warm-up",
-              () -> Log.contain("the warm-up", () -> WarmUp.run(core.traffic.clock, chores)))
-          .start();
+      boolean stale = core.engine.rules.servesStale();
+      Runnable warmUp = () -> WarmUp.run(core.traffic.clock, chores, stale);
+      Threads.daemon("warm-up", () -> Log.contain("the warm-up", warmUp)).start();
     }
     if (!withJmx && core.isUsed() && ++pollsSinceUsed >= POLLS_BEFORE_JMX) {
       withJmx = true;

@@ -24,6 +24,7 @@ import corral.support.HostMethod;
 import corral.weave.WeaveReport;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,11 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   private static final int ROUNDS = 300;
 
   private static final byte[] KEY = Bytes.of("warm-up");
+  private static final byte[] EXPIRED_KEY = Bytes.of("expired");
   private static final byte[] NOTHING = {};
+  private static final String RULES =
+      "rule.s.keys = expired\nrule.s.site = WarmUp#find\nrule.s.stale-while-revalidate = 1m\n"
+          + "rule.r.keys = *\nrule.r.site = WarmUp#find";
   private static final Command GET = requireNonNull(Commands.named(Bytes.of("GET")));
   private static final Command SET = requireNonNull(Commands.named(Bytes.of("SET")));
 
@@ -48,21 +53,31 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   private volatile boolean granting;
 
   private volatile boolean polled;
+  private byte[] key = KEY;
 
   private WarmUp(Clock clock, Clock chores) {
     core = new Core(clock, chores, (rule, frame) -> {}, new WeaveReport());
-    core.use(ConfigFile.of("rule.r.keys = *\nrule.r.site = WarmUp#find").config());
+    core.use(ConfigFile.of(RULES).config());
     HostMethod method = new HostMethod("WarmUp", "find", "(Ljava/lang/String;)V");
-    site = core.addSite(method, Collections.singleton("r"), Collections.emptySet());
+    site = core.addSite(method, new HashSet<>(Arrays.asList("r", "s")), Collections.emptySet());
   }
 
-  static void run(Clock clock, Clock chores) {
+  static void run(Clock clock, Clock chores, boolean withExpiredValues) {
     Bytes.sha1(KEY); // Its first call loads the security providers.
     WarmUp warmUp = new WarmUp(clock, chores);
     for (int round = 0; round < ROUNDS; round++) {
       warmUp.miss(true);
       warmUp.miss(false);
+      if (withExpiredValues) {
+        warmUp.readExpired();
+      }
     }
+  }
+
+  private void readExpired() {
+    key = EXPIRED_KEY;
+    miss(false);
+    key = KEY;
   }
 
   private void miss(boolean asLeader) {
@@ -83,7 +98,7 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   }
 
   private void read(@Nullable Object reply) {
-    ActiveRule rule = core.traffic.ruleOf(KEY);
+    ActiveRule rule = core.traffic.ruleOf(key);
     if (core.traffic.isPlainHit(rule, GET, Traffic.hashOf(GET, this), reply, null)) {
       return;
     }
@@ -105,6 +120,8 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
       long present = polled ? 1 : 0;
       request.reply.complete(
           Arrays.asList(0L, lease, 120_000L, present, 1L, Bytes.of("-"), Bytes.of("k"), NOTHING));
+    } else if (Script.FIND_COPY.hasSource(request.words.get(1))) {
+      request.reply.complete(Arrays.asList(Bytes.of("-"), KEY, Bytes.of("NOT_YET"), 0L));
     } else {
       request.reply.complete(granting ? 1L : 0L);
     }
@@ -158,6 +175,6 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
 
   @Override
   public byte[] get(int index) {
-    return KEY;
+    return key;
   }
 }
