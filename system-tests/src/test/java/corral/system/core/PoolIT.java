@@ -16,6 +16,7 @@ import corral.system.harness.Row;
 import corral.system.harness.Service;
 import host.shop.HoldingShop;
 import host.shop.JedisShop;
+import host.shop.TenantShop;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -38,7 +39,9 @@ class PoolIT {
               .freshThreads()
               .agent(
                   "rule.books.keys = book:*",
-                  "rule.books.site = host.shop.Shop#find, host.shop.HoldingShop#find"));
+                  "rule.books.site = host.shop.Shop#find, host.shop.HoldingShop#find",
+                  "rule.pages.keys = page:*",
+                  "rule.pages.site = host.shop.TenantShop#find"));
 
   @ParameterizedTest
   @ValueSource(classes = {JedisShop.class, HoldingShop.class})
@@ -103,6 +106,25 @@ class PoolIT {
       assertThat(herd.results()).startsWith("old", "new");
       assertThat(row.loads()).isEqualTo(2);
       assertThat(REDIS.client().get(row.key())).isEqualTo("new");
+    }
+  }
+
+  /** Its arguments are those of the herd, though its key is another. */
+  @Test
+  void caller_whoHasJustChangedItsKey_isNotHeldAtAnotherTenantsGate() {
+    try (Service shop = FLEET.open(TenantShop.class, REDIS)) {
+      Row busy = Database.row().hold();
+      Row own = Database.row();
+      Call leader = shop.first().start("view", busy.id());
+      busy.awaitLoads(1);
+      Call waiter = shop.first().start("view", busy.id());
+      shop.awaitParked(1);
+
+      assertThat(shop.first().call("evictAndView", own.id())).isEqualTo(own.value());
+
+      assertThat(busy.loads()).isEqualTo(1);
+      busy.release();
+      assertThat(new Herd(List.of(leader, waiter)).results()).containsOnly(busy.value());
     }
   }
 
