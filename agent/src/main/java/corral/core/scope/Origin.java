@@ -77,7 +77,7 @@ public final class Origin implements Miss.Source {
   @Override
   public boolean isInLine() {
     Thread own = ownThread();
-    return own != null && Locks.isInLine(own);
+    return own != null && Locks.isInLine(own) && isStillInCall(own);
   }
 
   @Override
@@ -114,6 +114,13 @@ public final class Origin implements Miss.Source {
   private boolean isOnThread(long id) {
     Thread own = ownThread();
     return own != null && own.getId() == id;
+  }
+
+  /** A lease may outlive its call, and an idle worker waits for its next task as if in line. */
+  private boolean isStillInCall(Thread own) {
+    return scope != null
+        ? !scope.isOver()
+        : stack != null && Stacks.onPath(stack, own.getStackTrace());
   }
 
   private @Nullable Thread ownThread() {

@@ -1,0 +1,37 @@
+package corral.core.scope;
+
+import static corral.testing.Fleet.BOOK;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import corral.testing.Call;
+import corral.testing.Fleet;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class OriginTest {
+  private final Fleet fleet = new Fleet();
+
+  /** Its lease lives on, for a fill from another thread. */
+  @Test
+  @Timeout(value = 30, unit = SECONDS)
+  void leader_whoseCallHasReturned_isNotInLineThoughItsThreadIsParked() throws Exception {
+    ExecutorService worker = Executors.newSingleThreadExecutor();
+    try {
+      Call leader = worker.submit(() -> fleet.here.read(BOOK)).get();
+      Origin origin = leader.miss().origin;
+      while (!origin.isInLine()) {
+        Thread.sleep(1);
+      }
+
+      leader.returns("dune");
+
+      assertThat(fleet.here.jvm.engine.flights.find(BOOK)).isNotNull();
+      assertThat(origin.isInLine()).isFalse();
+    } finally {
+      worker.shutdown();
+    }
+  }
+}
