@@ -389,16 +389,19 @@ public final class Flight {
 
   /** Lets one waiter lead: beside a leader who is late, or in the place of one who is gone. */
   private void pick() {
-    Stall.Finding found = stall.look(leadersMisses(), this::waiting, sinceNewestNanos());
+    Stall.Finding found = stall.look(this::leadersMisses, this::waiting, sinceNewestNanos());
+    // Leaders in line may need what a waiter holds, and one more costs the source nothing yet.
+    boolean inLine = isNewestLate() && Stall.areInLine(leadersMisses());
     boolean gridlocked = found == Stall.Finding.WAY_PAST_GRIDLOCK;
     String token = flights.newToken();
     Swap swap;
     boolean late;
     synchronized (this) {
-      if (over
-          || picking
-          || waiters.isEmpty()
-          || (known.nanosUntilLate() > 0 && !isStuck() && found == Stall.Finding.NONE)) {
+      boolean due =
+          known.nanosUntilLate() <= 0
+              || (inLine && known.isNewestLate())
+              || found != Stall.Finding.NONE;
+      if (over || picking || waiters.isEmpty() || !due) {
         schedule();
         return;
       }
@@ -434,10 +437,8 @@ public final class Flight {
         });
   }
 
-  /** Leaders in line may need what a waiter holds, and one more costs the source nothing yet. */
-  @GuardedBy("this")
-  private boolean isStuck() {
-    return known.isNewestLate() && Stall.areInLine(leadersMisses());
+  private synchronized boolean isNewestLate() {
+    return known.isNewestLate();
   }
 
   private synchronized long sinceNewestNanos() {

@@ -53,10 +53,11 @@ final class Stall {
   }
 
   /** It looks at the host's threads and at other flights, so no lock may be held. */
-  Finding look(List<Miss> leaders, Supplier<List<Miss>> waiting, long sinceNewestNanos) {
+  Finding look(Supplier<List<Miss>> leading, Supplier<List<Miss>> waiting, long sinceNewestNanos) {
     if (nanosUntilLook() > 0) {
       return Finding.NONE;
     }
+    List<Miss> leaders = leading.get();
     // One look may catch any thread at a lock that is held for a moment, so a second follows soon.
     boolean before = wasInLine;
     wasInLine = areInLine(leaders);

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import corral.testing.Call;
 import corral.testing.Fleet;
+import corral.testing.HostThread;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -32,6 +34,44 @@ class OriginTest {
       assertThat(origin.isInLine()).isFalse();
     } finally {
       worker.shutdown();
+    }
+  }
+
+  @Test
+  @Timeout(value = 30, unit = SECONDS)
+  void leader_withNoSite_isInLineOnlyUntilItsThreadHasLeftTheHostsCode() throws Exception {
+    HostThread host = fleet.here.thread();
+    Semaphore pool = new Semaphore(0);
+    Semaphore nextTask = new Semaphore(0);
+    Thread worker =
+        new Thread(
+            () -> {
+              host.run(
+                  () -> {
+                    assertThat(fleet.here.peekWithNoSite(host, BOOK)).isDone();
+                    pool.acquireUninterruptibly();
+                  });
+              nextTask.acquireUninterruptibly();
+            });
+    worker.start();
+    try {
+      awaitParked(worker, pool);
+      Origin origin = host.get(() -> Caller.current().knownMisses().like(BOOK).origin);
+      assertThat(origin.isInLine()).isTrue();
+
+      pool.release();
+      awaitParked(worker, nextTask);
+
+      assertThat(origin.isInLine()).isFalse();
+    } finally {
+      pool.release();
+      nextTask.release();
+    }
+  }
+
+  private static void awaitParked(Thread thread, Semaphore on) throws InterruptedException {
+    while (!on.hasQueuedThreads() || thread.getState() != Thread.State.WAITING) {
+      Thread.sleep(1);
     }
   }
 }
