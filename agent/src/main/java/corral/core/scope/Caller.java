@@ -184,6 +184,11 @@ public final class Caller {
     return changes;
   }
 
+  /** Whether it has lately changed the entry with this hash, or any if the entry is unknown. */
+  boolean mayHaveChanged(int hash, long now) {
+    return changes != null && changes.mayContain(hash, now);
+  }
+
   /** The misses of the thread's blocking code. */
   HandedMisses misses() {
     if (misses == null) {

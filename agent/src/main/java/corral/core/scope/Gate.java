@@ -171,10 +171,10 @@ public final class Gate {
       boolean again = (last == null || last == Wake.START_OVER) && pass.waits < MAX_WAITS;
       return again && !pass.taken && pass.miss.entry.equals(entry) ? pass : null;
     }
-    Origin origin = scope.misses.like(entry) == null ? sites.origin(rule, null) : null;
+    boolean mayHold = scope.misses.like(entry) == null && sites.policy.mayWaitOnAGuess();
+    Origin origin = mayHold ? sites.origin(rule, null) : null;
     if (origin == null
         || scope.misses.served(entry) != null
-        || mayReadOwnChange()
         || sites.policy.atMiss(origin, entry) != null
         || sites.policy.beforeWait(origin, entry) != null) {
       return null;
@@ -184,11 +184,5 @@ public final class Gate {
     scope.gated(first);
     scope.atEnd(ending -> first.siteEnded());
     return first;
-  }
-
-  /** The entry is only a guess: under another tenant, say, the same arguments name another key. */
-  private boolean mayReadOwnChange() {
-    RecentChanges changes = Caller.current().changes;
-    return changes != null && changes.containsAny(flights.clock.nanos());
   }
 }

@@ -78,7 +78,7 @@ public final class RecentChanges {
     return hash == FailedRead.UNKNOWN_ENTRY ? containsAny(now) : contains(hash, hash, now);
   }
 
-  synchronized boolean containsAny(long now) {
+  private synchronized boolean containsAny(long now) {
     return (size > 0 && now - times[(next + hashes.length - 1) % hashes.length] < MEMORY_NANOS)
         || coversAll(now);
   }

@@ -179,11 +179,7 @@ public final class Sites {
     SiteCall call = caller.innermostOf(rule);
     FailedRead read = call == null ? null : call.takeFailedRead();
     // Its transaction may see more than another caller's does.
-    return read != null
-            && caller.changes != null
-            && caller.changes.mayContain(read.entryHash, clock.nanos())
-        ? null
-        : read;
+    return read != null && caller.mayHaveChanged(read.entryHash, clock.nanos()) ? null : read;
   }
 
   /** Counts a call of this thread's that has no origin. Only a few are worth a stack. */

@@ -85,6 +85,14 @@ public final class WaitPolicy {
     return guarded.test.applies(origin, entry) ? guarded : null;
   }
 
+  /**
+   * Whether this thread may wait ahead of its read. Under another tenant, say, a guess is wrong,
+   * and the real entry may be one that it has changed.
+   */
+  boolean mayWaitOnAGuess() {
+    return !Caller.current().mayHaveChanged(FailedRead.UNKNOWN_ENTRY, flights.clock.nanos());
+  }
+
   /** Whether it can be kept waiting for a permit. Those who may not wait for a leader often can. */
   public boolean mayQueue(Origin origin) {
     return !origin.health.readsAlone
