@@ -159,9 +159,7 @@ final class Permits {
       if (reporting) {
         return;
       }
-      if (nextReport != null) {
-        nextReport.cancel();
-      }
+      nextReport = Clock.cancel(nextReport);
       store = limited.settings.fleetLoads() == 0 ? null : fleet.store();
       reporting = store != null;
       held = holders.size();
