@@ -52,7 +52,6 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   /** Whether claims are granted, or else held by another JVM whose load ends by the first poll. */
   private volatile boolean granting;
 
-  private volatile boolean polled;
   private byte[] key = KEY;
 
   private WarmUp(Clock clock, Clock chores) {
@@ -82,7 +81,7 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
 
   private void miss(boolean asLeader) {
     granting = asLeader;
-    polled = false;
+
     SiteHook call = enter();
     read(null);
     if (asLeader) {
@@ -113,13 +112,13 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   @Override
   public void send(Request request) {
     if (request.words.get(0).equals("GET")) {
-      polled = true;
       request.reply.complete(null);
+    } else if (request.words.get(0).equals("PTTL")) {
+      request.reply.complete(60_000L);
     } else if (Script.SWAP.hasSource(request.words.get(1))) {
-      byte[] lease = polled ? NOTHING : Bytes.of("O another 120000");
-      long present = polled ? 1 : 0;
+      byte[] lease = Bytes.of("O another 120000");
       request.reply.complete(
-          Arrays.asList(0L, lease, 120_000L, present, 1L, Bytes.of("-"), Bytes.of("k"), NOTHING));
+          Arrays.asList(0L, lease, 120_000L, 0L, 1L, Bytes.of("-"), Bytes.of("k"), NOTHING));
     } else if (Script.FIND_COPY.hasSource(request.words.get(1))) {
       request.reply.complete(Arrays.asList(Bytes.of("-"), KEY, Bytes.of("NOT_YET"), 0L));
     } else {

@@ -13,8 +13,11 @@ public interface LeaseStore {
   /** Takes the steps together, as far as the store can, and gives their views in order. */
   CompletableFuture<List<LeaseView>> swap(List<Swap> swaps, long patienceNanos);
 
-  /** Cheaply tells whether the lease, or the mark of a field's hash, is still as it was seen. */
-  CompletableFuture<Boolean> isUnchanged(Entry entry, LeaseView seen);
+  /**
+   * A cheap look at a flight. Gives {@code seen} itself if the lease, and the mark of a field's
+   * hash, are unchanged, and null where only a swap can tell what has happened.
+   */
+  CompletableFuture<@Nullable LeaseView> poll(Entry entry, Need need, LeaseView seen);
 
   /** Goes after the host's write. Each fill ends its entry's flight, unless it was overtaken. */
   CompletableFuture<List<Fill.Verdict>> filled(List<Fill> fills);

@@ -43,7 +43,7 @@ public final class LeaseView {
     return lease != null && lease.newest().equals(token);
   }
 
-  /** Whether {@link LeaseStore#isUnchanged} ought to have said so. */
+  /** Whether {@link LeaseStore#poll} ought to have found no change. */
   public boolean hasSameRecordsAs(LeaseView earlier) {
     return lease != null
         && earlier.lease != null

@@ -368,9 +368,11 @@ public final class Flight {
     long askedAt = clock.nanos();
     Futures.then(
         store
-            .isUnchanged(entry, last)
-            .exceptionally(failure -> false)
-            .thenCompose(same -> same ? completedFuture(last) : send(new Swap(entry, opener.need))),
+            .poll(entry, opener.need, last)
+            .exceptionally(failure -> null)
+            .thenCompose(
+                found ->
+                    found != null ? completedFuture(found) : send(new Swap(entry, opener.need))),
         seen -> {
           synchronized (this) {
             polling = false;

@@ -6,6 +6,7 @@ import corral.spi.Entry;
 import corral.spi.Fill;
 import corral.spi.LeaseStore;
 import corral.spi.LeaseView;
+import corral.spi.Need;
 import corral.spi.Swap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,8 +31,8 @@ final class UnsharedLeases implements LeaseStore {
   }
 
   @Override
-  public CompletableFuture<Boolean> isUnchanged(Entry entry, LeaseView seen) {
-    return completedFuture(true);
+  public CompletableFuture<@Nullable LeaseView> poll(Entry entry, Need need, LeaseView seen) {
+    return completedFuture(seen);
   }
 
   @Override

@@ -8,6 +8,7 @@ import corral.spi.Fill;
 import corral.spi.LeaseStore;
 import corral.spi.LeaseView;
 import corral.spi.Mark;
+import corral.spi.Need;
 import corral.spi.Swap;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,8 +72,8 @@ public final class LocalLeases implements LeaseStore {
   }
 
   @Override
-  public CompletableFuture<Boolean> isUnchanged(Entry entry, LeaseView seen) {
-    return completedFuture(records.isUnchanged(entry, seen));
+  public CompletableFuture<@Nullable LeaseView> poll(Entry entry, Need need, LeaseView seen) {
+    return completedFuture(records.isUnchanged(entry, seen) ? seen : null);
   }
 
   /** A local write is of one entry. */

@@ -11,6 +11,7 @@ import corral.spi.Lease;
 import corral.spi.LeaseStore;
 import corral.spi.LeaseView;
 import corral.spi.Mark;
+import corral.spi.Need;
 import corral.spi.PermitStore;
 import corral.spi.StaleStore;
 import corral.spi.StoreFailure;
@@ -141,15 +142,8 @@ public final class RedisLeases implements LeaseStore {
   }
 
   @Override
-  public CompletableFuture<Boolean> isUnchanged(Entry entry, LeaseView seen) {
-    if (seen.lease == null) {
-      return completedFuture(false); // A proxy may ask a server that never has this lease.
-    }
-    CompletableFuture<Boolean> lease = holds(RecordNames.lease(entry), seen.lease.text);
-    return entry.field == null
-        ? lease
-        : lease.thenCombine(
-            holds(RecordNames.mark(entry.whole()), seen.mark.parent), Boolean::logicalAnd);
+  public CompletableFuture<@Nullable LeaseView> poll(Entry entry, Need need, LeaseView seen) {
+    return new LeasePoll(this, entry, need, seen).send();
   }
 
   @Override
@@ -306,11 +300,6 @@ public final class RedisLeases implements LeaseStore {
       }
     }
     return batches;
-  }
-
-  private CompletableFuture<Boolean> holds(String key, String text) {
-    return ask(new Request(1, Arrays.asList("GET", key)))
-        .thenApply(reply -> Request.text(reply).equals(text));
   }
 
   /** Runs a script for each entry, behind the host's command. Gives the first reply. */

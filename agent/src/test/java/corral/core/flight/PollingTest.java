@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import corral.testing.Call;
 import corral.testing.Fleet;
+import corral.testing.Words;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,8 +67,8 @@ class PollingTest {
   @Test
   void roundTrip_ofAPoll_isNoPartOfTheLoadsTime() {
     fleet.here.divert(
-        "swap",
-        swap -> fleet.clock.after(MILLISECONDS.toNanos(5), () -> fleet.redis.asRedis().send(swap)));
+        "PTTL",
+        ask -> fleet.clock.after(MILLISECONDS.toNanos(5), () -> fleet.redis.asRedis().send(ask)));
     Call leader = fleet.there.read(BOOK);
     Call waiter = fleet.here.read(BOOK);
     fleet.clock.advance(5);
@@ -77,6 +79,43 @@ class PollingTest {
     assertThat(waiter.got("dune")).isTrue();
     assertThat(fleet.here.jvm.rule().pace.usualNanos())
         .isBetween(MILLISECONDS.toNanos(5), MILLISECONDS.toNanos(7));
+  }
+
+  @Test
+  void fill_ofALoneLeader_isSeenWithNoScript() {
+    Call leader = fleet.there.read(BOOK);
+    Call waiter = fleet.here.read(BOOK);
+    fleet.here.sent.clear();
+
+    leader.fills("dune");
+    fleet.poll();
+
+    assertThat(waiter.got("dune")).isTrue();
+    assertThat(fleet.here.names()).containsExactly("GET", "PTTL", "GET");
+  }
+
+  @Test
+  void lease_thatIsLostWithNoFill_isTakenOverByOneWaiter() {
+    fleet.there.read(BOOK);
+    List<Call> herd = fleet.here.herd(BOOK, 3);
+
+    fleet.redis.call(List.of("DEL", "corral:f{book:1}"));
+    fleet.poll();
+
+    assertThat(Fleet.loading(herd)).hasSize(1);
+    assertThat(Fleet.waiting(herd)).hasSize(2);
+  }
+
+  @Test
+  void list_halfFilledBehindAProxyThatHidesTheLease_isStillWaitedFor() {
+    Call leader = fleet.there.read("LRANGE book:1 0 -1");
+    Call waiter = fleet.here.read("LRANGE book:1 0 -1");
+    fleet.here.divert("GET", poll -> poll.reply.complete(null));
+
+    leader.writes(Words.of("RPUSH book:1 first"));
+    fleet.poll();
+
+    assertThat(waiter.waits()).isTrue();
   }
 
   private void loadsHereTook(long... millis) {
