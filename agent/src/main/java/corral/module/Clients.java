@@ -61,6 +61,9 @@ public final class Clients implements Publishers {
   /** Hooks an implementation of a module's interface, and tells whether it could. It blocks. */
   public volatile BiPredicate<Class<?>, Module> implementations = (type, module) -> false;
 
+  /** Run when a copy of a library is first used, on the host's thread. */
+  public volatile Runnable onUse = () -> {};
+
   private final List<Module> modules;
   private final Predicate<Class<?>> leftAlone;
   private final Consumer<String> warn;
@@ -197,6 +200,7 @@ public final class Clients implements Publishers {
       Copy copy = new Copy(adapter, module);
       made.putIfAbsent(adapter, true);
       used = true;
+      onUse.run();
       return copy;
     } catch (ReflectiveOperationException | LinkageError e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();

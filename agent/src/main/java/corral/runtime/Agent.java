@@ -88,6 +88,7 @@ public final class Agent {
     core = new Core(new RealClock(Threads.TIMER), chores, this::learnLater, findings);
     weaver = new Weaver(instrumentation, Modules.ALL, Modules.unsupported(), findings, core);
     core.clients.implementations = weaver::include;
+    core.clients.onUse = () -> chores.after(0, this::warmUp);
     Modules.install();
     Bridge.install(core, core.clients.hooks);
     Log.contain(
@@ -224,17 +225,22 @@ public final class Agent {
     }
     pollLater(watching);
     watching.poll();
-    if (!warmedUp && core.clients.isUsed() && core.engine.rules.protecting()) {
-      warmedUp = true;
-      boolean stale = core.engine.rules.servesStale();
-      Runnable warmUp = () -> WarmUp.run(core.traffic.clock, chores, stale);
-      Threads.daemon("warm-up", () -> Log.contain("the warm-up", warmUp)).start();
-    }
+    warmUp();
     if (!withJmx && core.isUsed() && ++pollsSinceUsed >= POLLS_BEFORE_JMX) {
       withJmx = true;
       export();
     } else if (exporters == null && config.metricsPort() != 0 && ++polls >= POLLS_BEFORE_PORT) {
       export();
+    }
+  }
+
+  /** Not before a client is used, since the host may have yet to set the JVM's properties. */
+  private synchronized void warmUp() {
+    if (!warmedUp && core.clients.isUsed() && core.engine.rules.protecting()) {
+      warmedUp = true;
+      boolean stale = core.engine.rules.servesStale();
+      Runnable warmUp = () -> WarmUp.run(core.traffic.clock, chores, stale);
+      Threads.daemon("warm-up", () -> Log.contain("the warm-up", warmUp)).start();
     }
   }
 

@@ -2,6 +2,7 @@ package corral.runtime;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import corral.bridge.SiteHook;
 import corral.command.Args;
@@ -26,6 +27,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 final class WarmUp implements HostConnection, PoolHeadroom, Args {
   /** Past the count of calls at which the JVM first compiles a method. */
   private static final int ROUNDS = 300;
+
+  /** One round loads the classes while the client connects. More would slow its first request. */
+  private static final long PAUSE_NANOS = MILLISECONDS.toNanos(300);
 
   private static final byte[] KEY = Bytes.of("warm-up");
   private static final byte[] EXPIRED_KEY = Bytes.of("expired");
@@ -62,14 +67,20 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   }
 
   static void run(Clock clock, Clock chores, boolean withExpiredValues) {
-    Bytes.sha1(KEY); // Its first call loads the security providers.
     WarmUp warmUp = new WarmUp(clock, chores);
-    for (int round = 0; round < ROUNDS; round++) {
-      warmUp.miss(true);
-      warmUp.miss(false);
-      if (withExpiredValues) {
-        warmUp.readExpired();
-      }
+    warmUp.round(withExpiredValues);
+    LockSupport.parkNanos(PAUSE_NANOS);
+    Bytes.sha1(KEY); // Its first call loads the security providers.
+    for (int done = 1; done < ROUNDS; done++) {
+      warmUp.round(withExpiredValues);
+    }
+  }
+
+  private void round(boolean withExpiredValues) {
+    miss(true);
+    miss(false);
+    if (withExpiredValues) {
+      readExpired();
     }
   }
 
