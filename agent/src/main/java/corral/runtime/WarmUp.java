@@ -40,7 +40,7 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   private static final int ROUNDS = 300;
 
   /** One round loads the classes while the client connects. More would slow its first request. */
-  private static final long PAUSE_NANOS = MILLISECONDS.toNanos(300);
+  private static final long PAUSE_NANOS = MILLISECONDS.toNanos(600);
 
   private static final byte[] KEY = Bytes.of("warm-up");
   private static final byte[] EXPIRED_KEY = Bytes.of("expired");
