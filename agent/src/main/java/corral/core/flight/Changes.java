@@ -74,12 +74,12 @@ public final class Changes {
     String name = flights.newToken();
     own.forEach(leader -> leader.deletedItself(name));
     List<Flight> affected = affectedBy(entries, true);
-    long sent = Sequence.next();
+    affected.forEach(flight -> flight.deleting(name));
     Futures.whenDone(
         store.deleted(entries, name, 0),
         (reply, failure) -> {
           if (!StoreFailure.is(failure, StoreFailure.Kind.DISCARDED)) {
-            affected.forEach(flight -> flight.deleted(name, sent));
+            affected.forEach(flight -> flight.deleted(name));
           }
         });
   }
@@ -89,14 +89,17 @@ public final class Changes {
     String name = flights.newToken();
     long ago = flights.clock.nanos() - nanos;
     Flight flight = flights.find(entry);
-    boolean overtaken = flight != null && flight.claimed.isDone() && flight.ageNanos() > ago;
-    long sent = Sequence.next();
+    Flight overtaken =
+        flight != null && flight.claimed.isDone() && flight.ageNanos() > ago ? flight : null;
+    if (overtaken != null) {
+      overtaken.deleting(name);
+    }
     return store
         .deleted(singletonList(entry), name, Math.max(1, NANOSECONDS.toMillis(ago) - 1))
         .handle(
             (reply, failure) -> {
-              if (flight != null && overtaken) {
-                flight.deleted(name, sent);
+              if (overtaken != null) {
+                overtaken.deleted(name);
               }
               return true;
             });

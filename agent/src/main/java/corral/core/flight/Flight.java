@@ -203,13 +203,22 @@ public final class Flight {
             });
   }
 
-  /** A delete in this JVM, which was sent then, has been marked. */
-  void deleted(String name, long sent) {
+  /**
+   * This JVM is about to mark a delete, which all who have missed by now came before. That is noted
+   * at once, since a poll may find the mark before the store's own answer is read.
+   */
+  synchronized void deleting(String name) {
+    if (!known.cameAfter(name)) {
+      waiters.confirm(Sequence.next());
+    }
+  }
+
+  /** That delete has been marked. */
+  void deleted(String name) {
     synchronized (this) {
-      if (known.epoch.contains(" " + name + " ")) {
+      if (known.cameAfter(name)) {
         return;
       }
-      waiters.confirm(sent);
     }
     end(FlightEnd.deleted(name));
   }

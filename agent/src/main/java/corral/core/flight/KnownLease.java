@@ -62,6 +62,10 @@ final class KnownLease {
                 && (found.isOpen() || found.state == Lease.State.VACANT)));
   }
 
+  boolean cameAfter(String delete) {
+    return epoch.contains(" " + delete + " ");
+  }
+
   long sinceNewestNanos() {
     return clock.nanos() - newestAt;
   }

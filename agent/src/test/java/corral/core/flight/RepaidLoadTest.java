@@ -142,6 +142,18 @@ class RepaidLoadTest {
   }
 
   @ForStringAndField
+  void delete_thatAPollSeesBeforeItsOwnReplyComes_letsTheWaitersGoToo(Entry entry) {
+    fleet.here.read(entry);
+    List<Call> waiters = fleet.here.herd(entry, 3);
+    fleet.here.divert("deleted", unanswered -> fleet.redis.call(unanswered.words));
+
+    fleet.here.delete(entry.whole());
+    fleet.poll();
+
+    assertThat(waiters).allMatch(Call::loads);
+  }
+
+  @ForStringAndField
   void leadersOwnDelete_isPartOfItsFill(Entry entry) {
     Call leader = fleet.here.read(entry);
     Call waiter = fleet.there.read(entry);
