@@ -197,6 +197,7 @@ public final class Agent {
     // Hooks first: until its site is hooked, a rule would take every read for one from outside it.
     weaver.weave(settings.rules());
     core.use(settings);
+    warmUp();
     int count = settings.rules().size();
     Log.info(
         "mode " + modeName() + ", " + count + (count == 1 ? " rule" : " rules") + " from " + file);
@@ -225,7 +226,6 @@ public final class Agent {
     }
     pollLater(watching);
     watching.poll();
-    warmUp();
     if (!withJmx && core.isUsed() && ++pollsSinceUsed >= POLLS_BEFORE_JMX) {
       withJmx = true;
       export();

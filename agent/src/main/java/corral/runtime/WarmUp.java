@@ -3,6 +3,7 @@ package corral.runtime;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import corral.bridge.SiteHook;
 import corral.command.Args;
@@ -27,7 +28,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +69,11 @@ final class WarmUp implements HostConnection, PoolHeadroom, Args {
   static void run(Clock clock, Clock chores, boolean withExpiredValues) {
     WarmUp warmUp = new WarmUp(clock, chores);
     warmUp.round(withExpiredValues);
-    LockSupport.parkNanos(PAUSE_NANOS);
+    try {
+      NANOSECONDS.sleep(PAUSE_NANOS);
+    } catch (InterruptedException stopped) {
+      return;
+    }
     Bytes.sha1(KEY); // Its first call loads the security providers.
     for (int done = 1; done < ROUNDS; done++) {
       warmUp.round(withExpiredValues);

@@ -402,12 +402,13 @@ public final class Flight {
   private void pick() {
     Stall.Finding found = stall.look(this::leadersMisses, this::waiting, sinceNewestNanos());
     // Leaders in line may need what a waiter holds, and one more costs the source nothing yet.
-    boolean inLine = isNewestLate() && Stall.areInLine(leadersMisses());
+    boolean inLine = isLateAndNotYetDue() && Stall.areInLine(leadersMisses());
     boolean gridlocked = found == Stall.Finding.WAY_PAST_GRIDLOCK;
     String token = flights.newToken();
     Swap swap;
     boolean late;
     synchronized (this) {
+      // Asked again, since another JVM may have picked a leader meanwhile.
       boolean due =
           known.nanosUntilLate() <= 0
               || (inLine && known.isNewestLate())
@@ -448,8 +449,8 @@ public final class Flight {
         });
   }
 
-  private synchronized boolean isNewestLate() {
-    return known.isNewestLate();
+  private synchronized boolean isLateAndNotYetDue() {
+    return known.isNewestLate() && known.nanosUntilLate() > 0;
   }
 
   private synchronized long sinceNewestNanos() {

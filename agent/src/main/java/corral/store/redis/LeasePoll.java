@@ -40,7 +40,7 @@ final class LeasePoll {
           (text, parent) ->
               text.equals(known.text) && parent.equals(seen.mark.parent) ? seen : null);
     }
-    // Behind such a proxy a collection could be there and yet be half filled.
+    // A proxy that ignores hash tags hides the lease, and a collection may be there half filled.
     return lease.thenCompose(
         text ->
             text.isEmpty() && need == Need.VALUE
@@ -48,7 +48,7 @@ final class LeasePoll {
                 : completedFuture(text.equals(known.text) ? seen : null));
   }
 
-  /** That is how most flights end. A delete, or any other write, would have left a lease. */
+  /** That is how most flights end. A protected JVM's delete or overwrite leaves a lease behind. */
   private CompletableFuture<@Nullable LeaseView> findLoneFill() {
     return read("PTTL", entry.key.toString())
         .thenApply(

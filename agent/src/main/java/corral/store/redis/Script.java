@@ -40,7 +40,7 @@ public enum Script {
   private static final Map<String, byte[]> BYTES = new ConcurrentHashMap<>();
 
   @SuppressWarnings("ImmutableEnumChecker") // A cache.
-  private final Map<Form, ScriptText> variants = new ConcurrentHashMap<>();
+  private final Map<Form, ScriptText> texts = new ConcurrentHashMap<>();
 
   static byte[] bytesOf(String source) {
     return BYTES.computeIfAbsent(source, Bytes::fromLatin);
@@ -48,12 +48,12 @@ public enum Script {
 
   /** Whether this is the script's text, in any of its forms. */
   public boolean hasSource(String source) {
-    return variants.values().stream()
-        .anyMatch(variant -> source.equals(variant.single) || source.equals(variant.batch));
+    return texts.values().stream()
+        .anyMatch(text -> source.equals(text.single) || source.equals(text.batch));
   }
 
   int mostEntries(Entry sample) {
-    return MAX_KEYS / variant(sample, null).keys.size();
+    return MAX_KEYS / text(sample, null).keys.size();
   }
 
   /** The entries are all strings or all fields, and {@code arguments} leaves out the field. */
@@ -72,29 +72,29 @@ public enum Script {
       List<String> shared,
       Function<T, List<String>> arguments,
       @Nullable FieldIndexes indexes) {
-    ScriptText variant = variant(entryOf.apply(items.get(0)), indexes);
+    ScriptText text = text(entryOf.apply(items.get(0)), indexes);
     List<String> words = new ArrayList<>();
     words.add("EVAL");
-    words.add(items.size() == 1 ? variant.single : variant.batch);
-    words.add(Integer.toString(items.size() * variant.keys.size()));
+    words.add(items.size() == 1 ? text.single : text.batch);
+    words.add(Integer.toString(items.size() * text.keys.size()));
     for (T item : items) {
-      variant.keys.forEach(role -> words.add(keyFor(role, entryOf.apply(item), indexes)));
+      text.keys.forEach(role -> words.add(keyFor(role, entryOf.apply(item), indexes)));
     }
     words.addAll(shared);
     for (T item : items) {
       words.addAll(arguments.apply(item));
-      if (variant.arguments.contains("FIELD")) {
+      if (text.arguments.contains("FIELD")) {
         words.add(requireNonNull(entryOf.apply(item).field));
       }
-      if (variant.arguments.contains("NOW")) {
+      if (text.arguments.contains("NOW")) {
         words.add(Long.toString(System.currentTimeMillis()));
       }
     }
     return new Request(3, words);
   }
 
-  private ScriptText variant(Entry entry, @Nullable FieldIndexes indexes) {
-    return variants.computeIfAbsent(
+  private ScriptText text(Entry entry, @Nullable FieldIndexes indexes) {
+    return texts.computeIfAbsent(
         entry.field == null ? Form.STRING : indexes == null ? Form.FIELD : Form.INDEXED,
         form -> new ScriptText(name().toLowerCase(Locale.ROOT).replace('_', '-'), form));
   }
