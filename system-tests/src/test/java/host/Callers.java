@@ -4,15 +4,19 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** The threads that run a test's calls, and what their stacks say that they are doing. */
 final class Callers {
+  private static final Set<String> LINES = Set.of("Flight", "Permit");
+
   private final Map<String, Thread> running = new ConcurrentHashMap<>();
   private final Executor threads;
 
@@ -43,7 +47,7 @@ final class Callers {
   }
 
   /** Counts the threads, a container's included, that wait in a host's code but not for a load. */
-  long count(BiPredicate<Thread.State, String> test) {
+  long count(BiPredicate<Thread, List<String>> test) {
     Map<Thread, StackTraceElement[]> stacks = new HashMap<>(Thread.getAllStackTraces());
     running.values().forEach(virtual -> stacks.computeIfAbsent(virtual, Thread::getStackTrace));
     stacks.remove(Thread.currentThread());
@@ -61,22 +65,28 @@ final class Callers {
                       .toList();
               return classes.stream().anyMatch(name -> name.startsWith("host."))
                   && !classes.contains(Wire.class.getName())
-                  && test.test(thread.getKey().getState(), classes.get(0));
+                  && test.test(thread.getKey(), classes);
             })
         .count();
   }
 
-  static boolean isParked(Thread.State state, String innermost) {
-    return innermost.startsWith("corral.")
-        && (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING);
+  /** In line for a flight or a permit. One that awaits a reply inside Corral has yet to join. */
+  static boolean isParked(Thread thread, List<String> classes) {
+    Object awaited = LockSupport.getBlocker(thread);
+    return awaited != null
+        && switch (classes.get(0)) {
+          case "corral.core.ParkedThread" -> LINES.contains(awaited.getClass().getSimpleName());
+          case "corral.core.scope.Parking" -> !classes.get(1).startsWith("corral.module.");
+          default -> false;
+        };
   }
 
   /** Parked, or waiting for a lock or a pool; not for a reply. */
-  static boolean isBlocked(Thread.State state, String innermost) {
-    return isParked(state, innermost)
-        || (state != Thread.State.RUNNABLE
+  static boolean isBlocked(Thread thread, List<String> classes) {
+    return isParked(thread, classes)
+        || (thread.getState() != Thread.State.RUNNABLE
             && Stream.of("host.", "org.apache.commons.pool2.", "org.springframework.")
-                .anyMatch(innermost::startsWith));
+                .anyMatch(classes.get(0)::startsWith));
   }
 
   private static Thread daemon(Runnable work) {

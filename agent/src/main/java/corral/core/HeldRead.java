@@ -188,10 +188,12 @@ public final class HeldRead {
     if (!(steps instanceof ParkedThread)) {
       want.origin.misses.waitUnlessLeading(miss, want.origin, wait);
     } else if (!wait.isDone()) {
+      ParkedThread thread = (ParkedThread) steps;
+      thread.isInLineFor(flight);
       PoolHeadroom pool = read.pool();
       Runnable noRoom = () -> miss.stopWaiting(Wake.RELEASED);
       if (pool != null
-          && ((ParkedThread) steps).makeRoom(pool, flight.ended, miss.source, noRoom)
+          && thread.makeRoom(pool, flight.ended, miss.source, noRoom)
           && read.size() == 1) {
         reads.gate.bar(flight, miss.need, pool);
       }
@@ -269,9 +271,11 @@ public final class HeldRead {
     PoolHeadroom pool = read.pool();
     if (!place.turn.isDone() && !(patient && reads.sites.policy.mayQueue(want.origin))) {
       place.stopWaiting();
-    } else if (!place.turn.isDone() && steps instanceof ParkedThread && pool != null) {
+    } else if (!place.turn.isDone() && steps instanceof ParkedThread) {
+      ParkedThread thread = (ParkedThread) steps;
+      thread.isInLineFor(place);
       // A holder that is blocked in the pool keeps its permit, so it is woken at once.
-      if (((ParkedThread) steps).makeRoom(pool, place.turn, want.miss.source, place::stopWaiting)) {
+      if (pool != null && thread.makeRoom(pool, place.turn, want.miss.source, place::stopWaiting)) {
         pool.tend();
       }
     }

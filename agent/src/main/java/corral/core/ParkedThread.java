@@ -26,6 +26,8 @@ final class ParkedThread implements Executor {
 
   private @Nullable Runnable leavePool;
 
+  private Object awaited = this;
+
   @Override
   public void execute(Runnable step) {
     steps.add(step);
@@ -59,6 +61,11 @@ final class ParkedThread implements Executor {
     return true;
   }
 
+  /** Until its next step, a thread dump names this flight or permit as what it is parked for. */
+  void isInLineFor(Object turn) {
+    awaited = turn;
+  }
+
   void leavePool() {
     Runnable leave = leavePool;
     leavePool = null;
@@ -75,6 +82,7 @@ final class ParkedThread implements Executor {
       Runnable step = steps.poll();
       long left = deadline - clock.nanos();
       if (step != null) {
+        awaited = this;
         step.run();
         untilTending = FIRST_TENDING_NANOS;
       } else if (left <= 0 || thread.isInterrupted()) {
@@ -85,7 +93,7 @@ final class ParkedThread implements Executor {
         }
         // Tending may itself have parked, and used up the wake-up.
         if (steps.isEmpty()) {
-          LockSupport.parkNanos(this, tending == null ? left : Math.min(left, untilTending));
+          LockSupport.parkNanos(awaited, tending == null ? left : Math.min(left, untilTending));
           untilTending = Math.min(LONGEST_TENDING_NANOS, 2 * untilTending);
         }
       }
