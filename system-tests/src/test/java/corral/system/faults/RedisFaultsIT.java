@@ -223,23 +223,31 @@ class RedisFaultsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-@scripting", "resetkeys ~book:*", "-@hash"})
+  @ValueSource(strings = {"-@scripting", "resetkeys ~book:*"})
   void leases_refused_eachJvmCoalescesOnItsOwn(String rules) {
     try (Drill drill = new Drill(FLEET, Deployments.user("~* +@all"))) {
       RedisServer server = drill.redis.server();
       drill.underLoad(
           NO_ERRORS, crowd -> server.ask(jedis -> jedis.aclSetUser("shop", rules.split(" "))));
       for (Service service : drill.services()) {
-        Row row = Drill.row().hold();
-        Herd herd = service.herd(3, "find", row.id());
-        row.awaitLoads(2);
-        service.awaitParked(4);
-        row.release();
-        assertThat(herd.results()).containsOnly(row.value());
-        assertThat(row.loads()).isEqualTo(2);
+        assertThat(loadsOfAHerd(service)).isEqualTo(2);
       }
       assertThat(FLEET.jvms().get(0).logLines("refused a lease", ":" + server.port())).hasSize(1);
       server.ask(jedis -> jedis.aclSetUser("shop", "resetkeys", "~*", "+@all"));
+      drill.awaitProtection();
+    }
+  }
+
+  /** A plain claim needs no hash, so a JVM is on its own only for a while after each refusal. */
+  @Test
+  void hashCommands_refused_costAtMostALoadInEachJvm() {
+    try (Drill drill = new Drill(FLEET, Deployments.user("~* +@all"))) {
+      RedisServer server = drill.redis.server();
+      drill.underLoad(NO_ERRORS, crowd -> server.ask(jedis -> jedis.aclSetUser("shop", "-@hash")));
+      for (Service service : drill.services()) {
+        assertThat(loadsOfAHerd(service)).isBetween(1, 2);
+      }
+      server.ask(jedis -> jedis.aclSetUser("shop", "+@all"));
       drill.awaitProtection();
     }
   }
@@ -293,5 +301,17 @@ class RedisFaultsIT {
     } catch (JedisDataException replicaNotYetKnown) {
       return false;
     }
+  }
+
+  private static int loadsOfAHerd(Service service) {
+    Row row = Drill.row().hold();
+    Herd herd = service.herd(3, "find", row.id());
+    Await.until(
+        "the herd gather",
+        () ->
+            row.loads() + FLEET.jvms().stream().mapToInt(Jvm::parked).sum() >= herd.calls().size());
+    row.release();
+    assertThat(herd.results()).containsOnly(row.value());
+    return row.loads();
   }
 }
