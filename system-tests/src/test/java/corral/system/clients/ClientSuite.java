@@ -7,7 +7,6 @@ import corral.system.harness.Call;
 import corral.system.harness.Database;
 import corral.system.harness.Fleet;
 import corral.system.harness.Herd;
-import corral.system.harness.Jvm;
 import corral.system.harness.Load;
 import corral.system.harness.Monitor;
 import corral.system.harness.Row;
@@ -37,7 +36,7 @@ abstract class ClientSuite {
 
   /** Counts the callers who begin to wait from now on. An async one parks no thread. */
   IntSupplier waiters() {
-    return () -> fleet.jvms().stream().mapToInt(Jvm::parked).sum();
+    return () -> fleet.parked();
   }
 
   @AfterParameterizedClassInvocation(injectArguments = false)

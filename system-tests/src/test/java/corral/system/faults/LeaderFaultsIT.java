@@ -284,7 +284,7 @@ class LeaderFaultsIT {
     Load stuck = late.awaitLoad();
     long began = System.nanoTime();
     Herd herd = shops.herd(WAITERS / 2, "interruptible", late.id());
-    awaitOneMore(late, () -> FLEET.jvms().stream().mapToInt(Jvm::parked).sum());
+    awaitOneMore(late, () -> FLEET.parked());
 
     late.releaseAllBut(stuck);
 

@@ -306,10 +306,7 @@ class RedisFaultsIT {
   private static int loadsOfAHerd(Service service) {
     Row row = Drill.row().hold();
     Herd herd = service.herd(3, "find", row.id());
-    Await.until(
-        "the herd gather",
-        () ->
-            row.loads() + FLEET.jvms().stream().mapToInt(Jvm::parked).sum() >= herd.calls().size());
+    Await.until("the herd gather", () -> row.loads() + FLEET.parked() >= herd.calls().size());
     row.release();
     assertThat(herd.results()).containsOnly(row.value());
     return row.loads();

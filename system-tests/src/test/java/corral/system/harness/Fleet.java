@@ -14,6 +14,10 @@ public record Fleet(List<Jvm> jvms) implements AutoCloseable {
     return new Service(jvms.parallelStream().map(jvm -> jvm.open(host, redis, settings)).toList());
   }
 
+  public int parked() {
+    return jvms.stream().mapToInt(Jvm::parked).sum();
+  }
+
   /** Fails the test if the agent wrote to standard output, or met a fault of its own. */
   @Override
   public void close() {

@@ -116,6 +116,6 @@ class NotFoundIT {
   }
 
   private static int parked() {
-    return FLEET.jvms().stream().mapToInt(Jvm::parked).sum();
+    return FLEET.parked();
   }
 }

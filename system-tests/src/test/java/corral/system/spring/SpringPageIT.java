@@ -43,9 +43,7 @@ class SpringPageIT {
     try (Service shop = fleet.open(BootShop.class, Shared.SINGLE.redis(), "store=" + store)) {
       Row row = Database.row().hold();
       Herd herd = shop.herd(CALLERS / 2, "find", row.id());
-      Await.until(
-          "every caller load or park",
-          () -> row.loads() + fleet.jvms().stream().mapToInt(Jvm::parked).sum() >= CALLERS);
+      Await.until("every caller load or park", () -> row.loads() + fleet.parked() >= CALLERS);
       row.release();
       assertThat(herd.results()).containsOnly(row.value());
       return row.loads();
