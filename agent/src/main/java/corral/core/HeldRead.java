@@ -189,7 +189,7 @@ public final class HeldRead {
       want.origin.misses.waitUnlessLeading(miss, want.origin, wait);
     } else if (!wait.isDone()) {
       ParkedThread thread = (ParkedThread) steps;
-      thread.isInLineFor(flight);
+      thread.waitsInLineFor(flight);
       PoolHeadroom pool = read.pool();
       Runnable noRoom = () -> miss.stopWaiting(Wake.RELEASED);
       if (pool != null
@@ -273,7 +273,7 @@ public final class HeldRead {
       place.stopWaiting();
     } else if (!place.turn.isDone() && steps instanceof ParkedThread) {
       ParkedThread thread = (ParkedThread) steps;
-      thread.isInLineFor(place);
+      thread.waitsInLineFor(place);
       // A holder that is blocked in the pool keeps its permit, so it is woken at once.
       if (pool != null && thread.makeRoom(pool, place.turn, want.miss.source, place::stopWaiting)) {
         pool.tend();

@@ -62,7 +62,7 @@ final class ParkedThread implements Executor {
   }
 
   /** Until its next step, a thread dump names this flight or permit as what it is parked for. */
-  void isInLineFor(Object turn) {
+  void waitsInLineFor(Object turn) {
     awaited = turn;
   }
 
