@@ -24,6 +24,12 @@ public final class Pace {
   private long samples;
 
   @GuardedBy("this")
+  private long usualNanos;
+
+  @GuardedBy("this")
+  private long quickestNanos;
+
+  @GuardedBy("this")
   private int extraLoads;
 
   @GuardedBy("this")
@@ -51,6 +57,10 @@ public final class Pace {
   public void loadTook(long nanos) {
     synchronized (this) {
       latest[(int) (samples++ % SAMPLES)] = nanos;
+      long[] sorted = Arrays.copyOf(latest, (int) Math.min(samples, SAMPLES));
+      Arrays.sort(sorted);
+      usualNanos = sorted[sorted.length / 2];
+      quickestNanos = samples < ENOUGH_SAMPLES ? 0 : sorted[0];
     }
     if (whole != this) {
       whole.loadTook(nanos);
@@ -59,16 +69,12 @@ public final class Pace {
 
   /** The median of the latest loads, or 0 before the first. */
   public synchronized long usualNanos() {
-    long[] sorted = Arrays.copyOf(latest, (int) Math.min(samples, SAMPLES));
-    Arrays.sort(sorted);
-    return sorted.length == 0 ? 0 : sorted[sorted.length / 2];
+    return usualNanos;
   }
 
   /** The shortest of the latest loads, or 0 until there are enough to go by. */
   public synchronized long quickestNanos() {
-    return samples < ENOUGH_SAMPLES
-        ? 0
-        : Arrays.stream(latest, 0, (int) Math.min(samples, SAMPLES)).min().orElse(0);
+    return quickestNanos;
   }
 
   public synchronized long lateNanos(ActiveRule rule) {

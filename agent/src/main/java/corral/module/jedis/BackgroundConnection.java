@@ -69,7 +69,11 @@ final class BackgroundConnection {
       } catch (Throwable fault) {
         Log.fault("Corral's own connection", fault);
       }
-      batch.forEach(request -> request.reply.completeExceptionally(new IOException()));
+      for (Request request : batch) {
+        if (!request.reply.isDone()) {
+          request.reply.completeExceptionally(new IOException());
+        }
+      }
     }
     if (connection != null) {
       JedisApi.close(connection);

@@ -32,6 +32,11 @@ final class JedisApi {
   /** Jedis 4 and later, where a command is one {@code CommandArguments}. */
   static final boolean MODERN = Members.fieldOrNull(Connection.class, "memberOf") != null;
 
+  private static final @Nullable Method ADDRESS =
+      MODERN ? Members.method(Connection.class, "getHostAndPort") : null;
+  private static final Method HOST =
+      Members.method(ADDRESS == null ? Connection.class : ADDRESS.getReturnType(), "getHost");
+
   private static final ClassValue<Optional<Field>> READ_LOCKS =
       new ClassValue<Optional<Field>>() {
         @Override
@@ -69,12 +74,15 @@ final class JedisApi {
     Socket socket = socket(connection);
     int hosts = socket.getSoTimeout();
     long own = Math.max(1, NANOSECONDS.toMillis(nanos));
+    boolean shortens = hosts == 0 || own < hosts;
     Lock reading = readLock(connection);
     if (reading != null) {
       reading.lock();
     }
     try {
-      socket.setSoTimeout((int) (hosts == 0 ? own : Math.min(hosts, own)));
+      if (shortens) {
+        socket.setSoTimeout((int) own);
+      }
       Members.call(FILL, requireNonNull(Members.get(INPUT, connection)));
       return true;
     } catch (RuntimeException e) {
@@ -86,7 +94,9 @@ final class JedisApi {
       if (reading != null) {
         reading.unlock();
       }
-      socket.setSoTimeout(hosts);
+      if (shortens) {
+        socket.setSoTimeout(hosts);
+      }
     }
   }
 
@@ -99,15 +109,8 @@ final class JedisApi {
   /** As the host gave it, which the socket has forgotten. Null for a socket factory of its own. */
   static @Nullable String hostName(Connection connection) {
     try {
-      Object owner =
-          MODERN
-              ? Members.call(Members.method(Connection.class, "getHostAndPort"), connection)
-              : connection;
-      return owner == null
-          ? null
-          : (String)
-              Members.call(
-                  Members.method(MODERN ? owner.getClass() : Connection.class, "getHost"), owner);
+      Object owner = ADDRESS == null ? connection : Members.call(ADDRESS, connection);
+      return owner == null ? null : (String) Members.call(HOST, owner);
     } catch (RuntimeException ownFactory) {
       return null;
     }
