@@ -140,8 +140,17 @@ public final class HeldRead {
     } else if (unclaimed.isEmpty() || missing.stream().anyMatch(Wanted::hasWaitedEnough)) {
       go();
     } else {
-      then(flights.claim(unclaimed, read.store(), mayWait()), this::claimed);
+      claim(unclaimed);
     }
+  }
+
+  private void claim(List<Miss> unclaimed) {
+    boolean mayWait = mayWait();
+    Flight open = flights.find(unclaimed.get(0).entry);
+    if (open != null && mayWait && steps instanceof ParkedThread) {
+      open.giveWay();
+    }
+    then(flights.claim(unclaimed, read.store(), mayWait), this::claimed);
   }
 
   private void seekCopies(List<Wanted> seeking) {
@@ -184,6 +193,9 @@ public final class HeldRead {
   private void await(Wanted want) {
     Miss miss = want.miss;
     Flight flight = requireNonNull(miss.flight());
+    if (steps instanceof ParkedThread) {
+      flight.giveWay();
+    }
     CompletableFuture<Wake> wait = flight.await(miss);
     if (!(steps instanceof ParkedThread)) {
       want.origin.misses.waitUnlessLeading(miss, want.origin, wait);

@@ -48,6 +48,12 @@ public final class Flight {
 
   private static final int MAX_SWAPS = 4;
 
+  /** For so long its leader may still be in line for a processor, behind its own herd. */
+  private static final long STARTING_NANOS = MILLISECONDS.toNanos(20);
+
+  /** On a busy machine, a waiter who gave way to a shorter load could be back after the fill. */
+  private static final long LONG_LOAD_NANOS = MILLISECONDS.toNanos(100);
+
   public final Entry entry;
   public final ActiveRule rule;
 
@@ -123,6 +129,17 @@ public final class Flight {
       leaders.add(leader);
     }
     schedule();
+  }
+
+  /**
+   * For a thread that is about to block for this flight. It lets the leader have a processor first,
+   * since each moment until the load begins is added to everyone's wait.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only a hint: nothing depends on its being taken.
+  public void giveWay() {
+    if (ageNanos() < STARTING_NANOS && opener.pace.usualNanos() >= LONG_LOAD_NANOS) {
+      Thread.yield();
+    }
   }
 
   /** Waits until the flight ends, the caller is picked, or its deadline comes. Never fails. */

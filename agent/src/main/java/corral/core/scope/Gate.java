@@ -183,6 +183,7 @@ public final class Gate {
     Pass first = new Pass(new Miss(entry, rule, bar.need, origin.pace(), origin, deadline), bar);
     scope.gated(first);
     scope.atEnd(ending -> first.siteEnded());
+    bar.flight.giveWay();
     return first;
   }
 }
