@@ -81,7 +81,6 @@ final class PretendMiss implements HostConnection, PoolHeadroom, Args {
     } else if (request.words.get(0).equals("PTTL")) {
       request.reply.complete(60_000L);
     } else if (Script.SWAP.hasSource(request.words.get(1))) {
-
       request.reply.complete(
           Arrays.asList(0L, OTHERS_LEASE, 120_000L, 0L, 1L, Bytes.of("-"), Bytes.of("k"), NOTHING));
     } else if (Script.FIND_COPY.hasSource(request.words.get(1))) {
